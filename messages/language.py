@@ -1,0 +1,119 @@
+"""Turns messages and numbers into English or Russian text."""
+
+import ctypes
+import gettext
+import os
+import string
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from typing import Any
+
+from messages.message import Message, Text, plural
+from resources import FOLDER
+
+LONGEST_LIST = 8
+_WINDOWS_RUSSIAN = 0x19
+
+
+@dataclass(frozen=True)
+class Language:
+    """Call it on a `Text` to get a string."""
+
+    code: str
+    name: str
+    plural_rule: str
+    decimal_mark: str
+    thousands_mark: str
+
+    def __call__(self, text: Text) -> str:
+        if isinstance(text, str):
+            return text
+        return _Formatter(self).vformat(self._template(text), (), dict(text.values))
+
+    def number(self, value: float, spec: str = "") -> str:
+        """Format by a Python format spec. With none, a fraction shows up to six significant digits."""
+        if isinstance(value, Integral) and spec in ("", ","):
+            digits = format(int(value), spec)
+        else:
+            digits = format(float(value), spec or (".6g" if abs(value) < 1e5 else ",.0f"))
+        if digits.startswith("-") and not digits.strip("-0.%"):
+            digits = digits[1:]
+        return digits.translate({46: self.decimal_mark, 44: self.thousands_mark, 45: "−"})
+
+    def _template(self, message: Message) -> str:
+        english = (message.text, message.plural_text) if message.plural_text else (message.text,)
+        translated = _catalogue(self.code).get(message.text)
+        forms = translated if translated and (len(translated) > 1) == (len(english) > 1) else english
+        if len(forms) == 1:
+            return forms[0]
+        rule = self.plural_rule if forms is translated else LANGUAGES["en"].plural_rule
+        count: Any = dict(message.values)["count"]
+        return forms[_plural_function(rule)(int(count))]
+
+
+LANGUAGES = {
+    "en": Language("en", "English", "n != 1", ".", ","),
+    "ru": Language(
+        "ru",
+        "Русский",
+        "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2",
+        ",",
+        "\u00a0",
+    ),
+}
+
+
+def system_language() -> Language:
+    if sys.platform == "win32":
+        russian = ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == _WINDOWS_RUSSIAN
+    else:
+        names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+        russian = next(filter(None, names), "").startswith("ru")
+    return LANGUAGES["ru" if russian else "en"]
+
+
+class _Formatter(string.Formatter):
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[Any, str]:
+        # Templates also come from saved workbooks, so a field is a name and never an attribute path.
+        return kwargs[field_name], field_name
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, tuple):
+            return self._listing(value, format_spec)
+        if isinstance(value, Real):
+            return self.language.number(value, format_spec)  # type: ignore[arg-type]
+        return self.language(value)
+
+    def _listing(self, items: tuple[Any, ...], format_spec: str) -> str:
+        shown = items if len(items) <= LONGEST_LIST else items[: LONGEST_LIST - 2]
+        fractions = self.language.decimal_mark == "," and any(isinstance(item, float) for item in shown)
+        text = ("; " if fractions else ", ").join(self.format_field(item, format_spec) for item in shown)
+        if len(shown) == len(items):
+            return text
+        rest = len(items) - len(shown)
+        return self.language(
+            plural("{items} and {count:,} other", "{items} and {count:,} others", count=rest, items=text)
+        )
+
+
+@cache
+def _plural_function(rule: str) -> Callable[[int], int]:
+    return gettext.c2py(rule)
+
+
+@cache
+def _catalogue(code: str) -> dict[str, tuple[str, ...]]:
+    forms: dict[str, tuple[str, ...]] = {}
+    for path in sorted((FOLDER / "translations" / code).glob("*.po")):
+        import polib
+
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries():
+            plurals = tuple(text for _, text in sorted(entry.msgstr_plural.items()))
+            forms[entry.msgid] = plurals or (entry.msgstr,)
+    return forms

@@ -1,0 +1,1 @@
+"""Files and pasted cells become a `Table`."""

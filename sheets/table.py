@@ -1,0 +1,170 @@
+"""A typed table that remembers where each value came from and what was left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from messages import Message, Notice, Problem, msg
+
+ColumnKind: TypeAlias = Literal["number", "period", "text"]
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case or spacing are one name."""
+    return "".join(name.split()).casefold()
+
+
+def cell_address(row: int, column: int) -> str:
+    """Excel's address of a zero-based row and column."""
+    letters, rest = "", column + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column seen as categories: `codes[row]` indexes `names`, and is -1 where the value is missing."""
+
+    codes: Ints
+    names: tuple[str, ...]
+
+    def texts(self) -> tuple[str, ...]:
+        """Each row's label, or "" where it is missing."""
+        return tuple(np.array([*self.names, ""], dtype=object)[self.codes])
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: ColumnKind
+    # NaN where a cell is missing, is a band, or is not a number. A period's number orders it: 2020.
+    numbers: Floats
+    # Set for text and period columns.
+    text: Labels | None = None
+    # Set where some cell is a band, such as "201–250" or "601+" (high is inf). Exact cells have low == high.
+    low: Floats | None = None
+    high: Floats | None = None
+    # Rows of a number column that hold words which mean neither a number nor "missing".
+    strays: tuple[tuple[int, str], ...] = ()
+    # Zero-based source column; one for each row where the table was stacked or reshaped.
+    origin: int | Ints = 0
+
+    @cached_property
+    def labels(self) -> Labels:
+        """Any column as categories, so that integer codes can serve as groups."""
+        if self.text is not None:
+            return self.text
+        known = ~np.isnan(self.numbers)
+        values, inverse = np.unique(self.numbers[known], return_inverse=True)
+        codes = np.full(len(known), -1, dtype=np.int64)
+        codes[known] = inverse
+        return Labels(codes, tuple(f"{value:.15g}" for value in values.tolist()))
+
+    @property
+    def present(self) -> Bools:
+        if self.text is not None:
+            return self.text.codes >= 0
+        return ~np.isnan(self.numbers if self.low is None else self.low)
+
+
+@dataclass(frozen=True)
+class SkippedRows:
+    """A run of source rows (zero-based, inclusive) that is not part of the data."""
+
+    sheet: str
+    first: int
+    last: int
+    code: str
+    reason: Message
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class CellEdit:
+    """A number typed over a table's cell inside Merilo. The source file never changes."""
+
+    row: int
+    column: str
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str
+    columns: tuple[Column, ...]
+    # Zero-based source row of each row.
+    source_rows: Ints
+    # The sheet of each row. Its name is "" for CSV and pasted cells.
+    sheets: Labels
+    skipped: tuple[SkippedRows, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    # Columns that the reader made or recognised: the sheet's name in a stack, a panel's unit and period.
+    sheet_column: str | None = None
+    unit_column: str | None = None
+    period_column: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.source_rows)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name, whatever its letter case and spacing."""
+        return self._by_name.get(name) or self._by_name.get(name_key(name))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        loose = {name_key(column.name): column for column in reversed(self.columns)}
+        return loose | {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        column = self.find(name)
+        if column is None:
+            text = msg("There is no column “{name}”. The table has: {names}.", name=name, names=self.names)
+            raise Problem("no_such_column", text)
+        return column
+
+    def numeric(self, name: str) -> Column:
+        """The column, or a `Problem` that names the first cell in it that is not a number."""
+        column = self.column(name)
+        strays = column.strays
+        if column.kind == "text":
+            row = int(np.argmax(column.present & np.isnan(column.numbers)))
+            strays = ((row, column.labels.texts()[row]),) if column.present.any() else ()
+        if strays:
+            row, found = strays[0]
+            text = msg(
+                "Column “{name}” should hold numbers, but cell {cell} holds “{found}”. "
+                "Correct or clear that cell, or choose another column.",
+                name=column.name,
+                cell=self.address(row, column.name),
+                found=found,
+            )
+            raise Problem("text_among_numbers", text)
+        return column
+
+    def matrix(self, names: Sequence[str]) -> Floats:
+        """These numeric columns side by side, with NaN for missing cells."""
+        if not names:
+            return np.empty((len(self), 0))
+        return np.column_stack([self.numeric(name).numbers for name in names])
+
+    def address(self, row: int, name: str) -> str:
+        """Where a value stands in the source, as `C7` or `Sheet!C7`."""
+        origin = self.column(name).origin
+        cell = cell_address(int(self.source_rows[row]), origin if isinstance(origin, int) else origin[row])
+        sheet = self.sheets.names[self.sheets.codes[row]]
+        return f"{sheet}!{cell}" if sheet else cell
+
+    def only(self, names: Iterable[str]) -> "Table":
+        """The same rows with just these columns, in the table's order."""
+        kept = {self.column(name).name for name in names}
+        return replace(self, columns=tuple(column for column in self.columns if column.name in kept))
