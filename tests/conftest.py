@@ -18,7 +18,9 @@ def shared():
     def find(relative):
         path = SHARED / relative
         if not path.exists():
-            pytest.skip(f"{relative} is third-party material, expected in a 'shared' folder beside the project")
+            pytest.skip(
+                f"{relative} is third-party material, expected in a 'shared' folder beside the project"
+            )
         return path
 
     return find

@@ -1,0 +1,1 @@
+"""A package for each method, behind one interface: `analyses.analysis.Analysis`."""

@@ -1,0 +1,69 @@
+"""What every method offers to the window, the command line and the saved workbook."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from algorithms.progress import Progress
+from messages import Language, Message, Problem
+from reports.report import Report
+from sheets.reading import ReadingChoices, read_table
+from sheets.source import Source
+from sheets.table import Table
+
+Settings = TypeVar("Settings")
+Question = TypeVar("Question")
+Model = TypeVar("Model")
+
+
+class NeedsConfirmation(Problem):
+    """Raised by `fit` until the user accepts the directions proposed in the settings' grid.
+
+    `proposal` says them in a few short sentences, for the user to accept with one click.
+    """
+
+    def __init__(self, text: Message, proposal: tuple[Message, ...]) -> None:
+        super().__init__("unconfirmed_directions", text)
+        self.proposal = proposal
+
+
+@dataclass(frozen=True)
+class Example(Generic[Settings, Question]):
+    """A fictional table from the method's simulator, with set-up that gives an answer at once."""
+
+    name: str
+    # The header, then the data, as they would stand on a sheet.
+    rows: Sequence[Sequence[str | float | None]]
+    settings: Settings
+    question: Question
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[Settings, Question, Model]):
+    """Settings, questions and models are saved as cells, so each is a frozen dataclass built only of:
+
+    None, bool, int, float, str, Literal, Message, Notice, arrays (`Floats`, `Ints`, `Bools`), tuples, unions
+    and other such dataclasses. Field names are part of the saved format. Cells keep 15 significant digits.
+    """
+
+    settings: type[Settings]
+    question: type[Question]
+    model: type[Model]
+    # Fills whatever is None in the settings, and spells column names as the table does. It runs before
+    # every fit, so it is quick and leaves complete settings alone, on a table cut to `columns_used` too.
+    guess: Callable[[Table, Settings], Settings]
+    columns_used: Callable[[Settings], tuple[str, ...]]
+    fit: Callable[[Table, Settings, Progress], Model]
+    # Instant, and never refits. A name in the question that the model lacks gets a notice, not an error.
+    present: Callable[[Model, Question], Report]
+    example: Callable[[Language], Example[Settings, Question]]
+    read: Callable[[Source, ReadingChoices, Progress], Table] = read_table
+    # Slow additions such as intervals. The window shows the fitted model while this runs.
+    refine: Callable[[Table, Settings, Model, Progress], Model] | None = None
+    # A report for each table analysed, where a model can hold several.
+    present_each: Callable[[Model, Question], tuple[Report, ...]] | None = None
+    # Scores new rows with nothing re-estimated.
+    apply: Callable[[Model, Table], Model] | None = None
+    # For data about people: the settings and model with no names, per-person values or groups under
+    # five. `present` and `apply` work on what is left.
+    without_people: Callable[[Settings, Model], tuple[Settings, Model]] | None = None

@@ -1,0 +1,54 @@
+"""The four methods, described without importing them, so that the window opens at once."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from messages import Message, msg
+
+if TYPE_CHECKING:
+    from analyses.analysis import Analysis
+
+
+@dataclass(frozen=True)
+class Method:
+    # Also the batch command and the package under `analyses`.
+    id: str
+    title: Message
+    question: Message
+    needs: Message
+
+    def load(self) -> "Analysis[Any, Any, Any]":
+        analysis: Analysis[Any, Any, Any] = import_module(f"analyses.{self.id}").ANALYSIS
+        return analysis
+
+
+METHODS = {
+    method.id: method
+    for method in (
+        Method(
+            "audit",
+            msg("Ranking audit"),
+            msg("What weights lie behind a league table, and which scores does its formula not explain?"),
+            msg("A row for each institution, with its overall score or place and its partial scores."),
+        ),
+        Method(
+            "curve",
+            msg("Grade curves"),
+            msg("How do students’ results depend on their entrance scores, and how do faculties differ?"),
+            msg("A row for each student, with an entrance score, a later result and, if you like, a group."),
+        ),
+        Method(
+            "screen",
+            msg("Risk screening"),
+            msg("Judging by a questionnaire, who is most likely to be at risk, and whom should we invite?"),
+            msg("A row for each person, with their answers and at least one measured outcome."),
+        ),
+        Method(
+            "index",
+            msg("Composite index"),
+            msg("How do regions or institutions compare over the years, once signal is told from noise?"),
+            msg("Several indicators for each unit over three or more periods, in any usual layout."),
+        ),
+    )
+}

@@ -1,0 +1,189 @@
+"""Declares each option once. The form, the command line and the saved settings are built from this.
+
+A settings or question class is a frozen dataclass whose fields are made by `option`.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+from messages import Message, Problem, msg
+from reports.charts import Chart
+from sheets.table import Table
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class OneColumn:
+    """Holds a column's name. `None` asks for a guess, and "" means none, if `optional`."""
+
+    numeric: bool = False
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class ManyColumns:
+    """Holds a tuple of column names. `None` asks for a guess."""
+
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Holds one of the ids."""
+
+    labels: Mapping[str, Message]
+
+
+@dataclass(frozen=True)
+class Number:
+    """Holds a float, or an int if `whole`. It may hold `None` if `unset` says what that means."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+    unset: Message | None = None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Holds a bool."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """Holds the user's own text. `choices` lists the texts that make sense, given the table and settings."""
+
+    choices: Callable[[Table, Any], tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True)
+class Order:
+    """Holds a tuple of the user's texts, which they can put in order."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Holds a tuple of `row`, a dataclass declared with `option`, whose first field names the row.
+
+    `None` asks for a proposal.
+    """
+
+    row: type
+    # Draws what one row does to its column, given the table, the settings and that row.
+    preview: Callable[[Table, Any, Any], Chart | None] | None = None
+    # Whether the user may add and remove rows. Each field of `row` then needs a default.
+    growable: bool = False
+    # A Flag among the same settings, which accepting the grid sets.
+    confirms: str | None = None
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Holds a `Message` or `None`: Merilo's read-only reason for a proposed grid row."""
+
+
+@dataclass(frozen=True)
+class Pick:
+    """For questions. Holds one name from the report's domain or `None`; a tuple of names if `many`."""
+
+    many: bool = False
+
+
+@dataclass(frozen=True)
+class Sliders:
+    """For questions. Holds (name, value) pairs for the sliders that the user has moved."""
+
+
+Kind: TypeAlias = (
+    OneColumn | ManyColumns | Choice | Number | Flag | Words | Order | Grid | Remark | Pick | Sliders
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    kind: Kind
+    label: Message
+    help: Message | None
+    # Folded away under "Method options".
+    advanced: bool
+    # Whether it applies, given the other fields. The form hides it, or the grid disables it, when not.
+    when: Callable[[Any], bool] | None
+    # Whether the command line gets `--field-name`.
+    flag: bool
+    # Fields of the same class that go back to their defaults when the user changes this one.
+    resets: tuple[str, ...]
+
+    def applies(self, owner: object) -> bool:
+        return self.when is None or self.when(owner)
+
+
+def option(
+    default: T,
+    kind: Kind,
+    label: Message,
+    help: Message | None = None,
+    *,
+    advanced: bool = False,
+    when: Callable[[Any], bool] | None = None,
+    flag: bool = True,
+    resets: tuple[str, ...] = (),
+) -> T:
+    declared = Option(kind, label, help, advanced, when, flag, resets)
+    return dataclasses.field(default=default, metadata={"option": declared})
+
+
+def seed_option() -> int:
+    return option(
+        0,
+        Number(0, 2**31 - 1, whole=True),
+        msg("Random seed"),
+        msg("The same seed always gives the same result."),
+        advanced=True,
+    )
+
+
+def options_of(owner: Any) -> Iterator[tuple[str, Option]]:
+    """The declared fields of a settings, question or grid-row class, or of an instance."""
+    for field in dataclasses.fields(owner):
+        if "option" in field.metadata:
+            yield field.name, field.metadata["option"]
+
+
+def changed(owner: T, name: str, value: object) -> T:
+    """A copy with one field set by the user, and the fields that depend on it reset."""
+    fields = {field.name: field for field in dataclasses.fields(owner)}  # type: ignore[arg-type]
+    resets = {reset: fields[reset].default for reset in fields[name].metadata["option"].resets}
+    return dataclasses.replace(owner, **resets, **{name: value})  # type: ignore[type-var]
+
+
+def check_options(owner: Any) -> None:
+    """Raise a `Problem` for the first number or choice outside its declaration."""
+    for name, declared in options_of(owner):
+        value, kind = getattr(owner, name), declared.kind
+        if value is None:
+            continue
+        if isinstance(kind, Number) and not (math.isfinite(value) and kind.low <= value <= kind.high):
+            raise Problem("bad_option", _out_of_range(declared.label, kind, value))
+        if isinstance(kind, Choice) and value not in kind.labels:
+            text = msg(
+                "“{option}” cannot be “{value}”. Choose one of: {choices}.",
+                option=declared.label,
+                value=str(value),
+                choices=tuple(kind.labels),
+            )
+            raise Problem("bad_option", text)
+        if isinstance(kind, Grid):
+            for row in value:
+                check_options(row)
+
+
+def _out_of_range(label: Message, kind: Number, value: float) -> Message:
+    if not math.isfinite(value):
+        return msg("“{option}” must be a finite number.", option=label)
+    if value < kind.low:
+        return msg("“{option}” must be at least {low}, not {value}.", option=label, low=kind.low, value=value)
+    return msg("“{option}” must be at most {high}, not {value}.", option=label, high=kind.high, value=value)

@@ -1,0 +1,1 @@
+"""The `Report` model, and its writers that need no window."""

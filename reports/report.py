@@ -1,0 +1,121 @@
+"""An answer as frozen data. Every output renders a `Report` and computes nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from algorithms.arrays import Bools, Floats, Ints
+from messages import Message, Notice, Text
+from reports.charts import Chart
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column of few distinct values. `codes[row]` indexes `labels`; -1 is missing.
+
+    Where `ids` is given, JSON carries those instead of the translated labels.
+    """
+
+    codes: Ints
+    labels: Sequence[Text]
+    ids: Sequence[str | bool] | None = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+
+# Numbers are floats with NaN for missing. Among texts, "" is missing.
+Values: TypeAlias = Floats | Coded | Sequence[Text]
+
+
+@dataclass(frozen=True, eq=False)
+class ResultColumn:
+    id: str
+    label: Text
+    values: Values
+    # Python format spec, of the form [+][,].N(f|%), or "" for up to six significant digits.
+    format: str = ""
+    # A live spreadsheet formula in English syntax, with no "=". Its placeholders are `{column}` (the
+    # same row), `{table.column}` (that whole column) and `{table.column.3}` (one cell, from row 0).
+    # A missing value is an empty cell, and a row whose own value is missing gets no formula.
+    formula: str | None = None
+    # The source column that this one repeats, if the user may type over its cells to ask "what if".
+    edits: str | None = None
+    help: Message | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ResultTable:
+    id: str
+    # Two or three words: it names a tab and a sheet.
+    title: Message
+    columns: tuple[ResultColumn, ...]
+    # Rows that call for attention. A column must say why: colour alone never does.
+    marked: Bools | None = None
+    # True where a row is one person: such a table never reaches a shared export.
+    personal: bool = False
+    # For each row, its row in the source `Table`. Needed where a column `edits`.
+    source_rows: Ints | None = None
+    # The question's field that a double click on a row sets, and the column that gives the value.
+    focus: tuple[str, str] | None = None
+    note: Message | None = None
+    # True for a short table about the unit in focus, or of weights, that the brief should print.
+    main: bool = False
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def column(self, column_id: str) -> ResultColumn:
+        return next(column for column in self.columns if column.id == column_id)
+
+
+@dataclass(frozen=True)
+class Figure:
+    id: str
+    label: Message
+    value: float | str | None
+    format: str = ""
+    # What people read where `value` is an id, such as a verdict.
+    text: Text | None = None
+
+
+@dataclass(frozen=True)
+class Range:
+    """The span of a number that the user may set, and its value when they have not."""
+
+    low: float
+    high: float
+    start: float
+    step: float
+
+
+# What one field of a question may hold: names to pick from, a range, or a named range for each slider.
+Domain: TypeAlias = Sequence[str] | Range | Mapping[str, Range]
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    headline: Message
+    # Most important first: the window shows the first few and folds the rest.
+    findings: tuple[Message, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    # The first is the main table, which the terminal prints.
+    tables: tuple[ResultTable, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    # What this answer cannot tell.
+    limits: tuple[Message, ...] = ()
+    # The method in a few sentences, with credit to its paper.
+    method: tuple[Message, ...] = ()
+    # Which of several tables this is, such as a year or a sheet.
+    group: str | None = None
+    # The institution, faculty or region in focus, which titles the brief.
+    subject: str | None = None
+    # By field of the question. The window hides a field that has no entry.
+    domains: Mapping[str, Domain] = field(default_factory=dict)
+
+    def table(self, table_id: str) -> ResultTable:
+        return next(table for table in self.tables if table.id == table_id)
+
+    def figure(self, figure_id: str) -> float | str | None:
+        return next(figure.value for figure in self.figures if figure.id == figure_id)
