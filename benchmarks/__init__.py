@@ -1,0 +1,1 @@
+"""Merilo beside its peers. `python -m benchmarks [AREA ...]` prints the figures."""

@@ -1,0 +1,37 @@
+"""Runs the named areas, or all of them, and prints a Markdown table for each."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.harness import Row, Unavailable
+
+
+def line(row: Row) -> str:
+    peer = ratio = ""
+    if row.theirs is not None:
+        peer = f"{row.peer}: {row.theirs:.3g} {row.unit}"
+        ratio = f"{row.theirs / row.ours:.2f}" if row.ours else ""
+    return f"| {row.work} | {row.ours:.3g} {row.unit} | {peer} | {ratio} | {row.target} |"
+
+
+def main() -> None:
+    # Merilo runs its linear algebra on one thread, so the peers do too.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    for area in sys.argv[1:] or [name for name in modules if name != "__main__"]:
+        run = getattr(import_module(f"benchmarks.{area}"), "run", None)
+        if run is None:
+            continue
+        print(f"\n## {area}\n\n| Work | Merilo | Peer | Peer ÷ Merilo | Target |\n|---|---|---|---|---|")
+        try:
+            for row in run():
+                print(line(row), flush=True)
+        except Unavailable as reason:
+            print(f"\nSkipped the rest: {reason}.")
+
+
+if __name__ == "__main__":
+    main()
