@@ -1,0 +1,33 @@
+"""The user's corrections to what the reader guesses. The field names are part of the saved format."""
+
+from dataclasses import dataclass
+
+from sheets.table import ColumnKind
+
+SEPARATORS = (",", ";", "\t", "|")
+DECIMAL_MARKS = (".", ",")
+ENCODINGS = ("utf_8", "utf_16", "cp1251", "cp1252")
+
+
+@dataclass(frozen=True)
+class ReadingChoices:
+    """None means "guess". Rows are numbered from 1, as in Excel. The sheet of a CSV file is named ""."""
+
+    # One sheet; or several, stacked; or every sheet that holds a table. The widest choice wins.
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    all_sheets: bool = False
+    # The header's first row, and how many rows it takes. With a height of 0, the data starts at that row.
+    header_row: int | None = None
+    header_height: int | None = None
+    last_row: int | None = None
+    # Rows brought back or left out by hand, as (sheet, row).
+    kept_rows: tuple[tuple[str, int], ...] = ()
+    dropped_rows: tuple[tuple[str, int], ...] = ()
+    keep_totals: bool = False
+    decimal_mark: str | None = None
+    # For CSV files and pasted cells only.
+    separator: str | None = None
+    encoding: str | None = None
+    # (column's name, kind)
+    column_kinds: tuple[tuple[str, ColumnKind], ...] = ()
