@@ -18,7 +18,7 @@ class Coded:
 
     codes: Ints
     labels: Sequence[Text]
-    ids: Sequence[str | bool] | None = None
+    ids: Sequence[str | bool | float] | None = None
 
     def __len__(self) -> int:
         return len(self.codes)
