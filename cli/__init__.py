@@ -1,0 +1,1 @@
+"""The batch commands. They run the same analyses as the window, with no Qt and no display."""

@@ -1,0 +1,80 @@
+"""`merilo audit`, `curve`, `screen` and `index`."""
+
+import argparse
+import sys
+from dataclasses import replace
+
+from algorithms.progress import Progress
+from analyses.analysis import NeedsConfirmation
+from analyses.catalog import METHODS
+from analyses.project import Project, Result, guessed, new_project, run
+from cli import method_flags, output
+from cli.console import progress_line
+from cli.flags import grid_paths, idle_flags, with_flags
+from cli.parser import Parser
+from cli.reading_flags import add_reading_flags, with_reading_flags
+from messages import Language, Problem, msg
+from sheets.source import Source, open_source
+from sheets.table import Table
+
+
+def analyse(method: str, words: list[str], language: Language) -> None:
+    parser = Parser(method, "FILE", METHODS[method].question, language)
+    method_flags.add_settings_flags(parser, method)
+    method_flags.add_question_flags(parser, method)
+    add_reading_flags(parser)
+    output.add_output_flags(parser)
+    output.add_sharing_flags(parser)
+    output.accept_seed(parser)
+    arguments = parser.parse(words)
+
+    project = new_project(method)
+    output.check_targets(arguments, [*arguments.operands, *grid_paths(project.settings, arguments)])
+    project = replace(project, question=with_flags(project.question, arguments))
+    with progress_line(language) as progress:
+        source = open_source(arguments.operands[0], progress.part(0.0, 0.1, msg("Reading the file")))
+        _refuse_result_workbook(source, arguments)
+        project, table = read_for(
+            project, source, arguments, progress.part(0.1, 0.2, msg("Reading the file"))
+        )
+        del source
+        result = run_with_flags(project, table, arguments, language, progress.part(0.2, 0.7))
+        reports = output.finish(result, arguments, language, progress.part(0.7, 1.0, msg("Saving")))
+    output.print_reports(reports, arguments, language)
+
+
+def read_for(
+    project: Project, source: Source, arguments: argparse.Namespace, progress: Progress
+) -> tuple[Project, Table]:
+    """The table as the project's method reads it, and the project pointed at that file."""
+    reading = with_reading_flags(project.reading, arguments)
+    path = str(source.path.absolute()) if source.path else None
+    return replace(project, source_path=path, reading=reading), project.analysis.read(
+        source, reading, progress
+    )
+
+
+def run_with_flags(
+    project: Project, table: Table, arguments: argparse.Namespace, language: Language, progress: Progress
+) -> Result:
+    project = guessed(method_flags.with_settings_flags(project, table, arguments), table)
+    method_flags.save_grids(project, arguments, language)
+    for notice in idle_flags(project.settings, arguments):
+        print(language(notice.text), file=sys.stderr)
+    try:
+        return run(project, table, progress)
+    except NeedsConfirmation as problem:
+        raise method_flags.with_proposal(problem, project, language) from None
+
+
+def _refuse_result_workbook(source: Source, arguments: argparse.Namespace) -> None:
+    """Otherwise the reader would pick one of its result tables, and analyse that."""
+    from analyses.stored.layout import PROJECT_SHEET
+
+    if PROJECT_SHEET in source.sheet_names and not arguments.sheet:
+        text = msg(
+            "“{name}” is a result saved by Merilo. Use “merilo show” or “merilo rerun” on it, "
+            "or name one of its sheets with --sheet.",
+            name=source.name,
+        )
+        raise Problem("result_as_source", text)

@@ -1,0 +1,69 @@
+"""A method's flags: those made from its declared options, and those it spells in its own way."""
+
+import argparse
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from analyses.analysis import NeedsConfirmation
+from analyses.catalog import METHODS
+from analyses.options import Grid, options_of
+from analyses.project import Project
+from cli.flags import add_flags, flag_of, with_flags
+from cli.parser import Parser
+from messages import Language, Problem, msg
+from sheets.table import Table
+
+
+def add_settings_flags(parser: Parser, method: str) -> None:
+    settings = METHODS[method].load().settings
+    parser.begin(msg("Columns and method"))
+    if own := _own_arguments(method):
+        own.add_arguments(parser)
+    add_flags(parser, settings)
+    for name, declared in options_of(settings):
+        if isinstance(declared.kind, Grid) and declared.flag:
+            text = msg("Write “{grid}” to a workbook, to edit in Excel and load again.", grid=declared.label)
+            parser.add_argument(flag_of(f"save_{name}"), dest=f"save {name}", metavar="FILE.xlsx", help=text)
+
+
+def add_question_flags(parser: Parser, method: str) -> None:
+    parser.begin(msg("What to answer"))
+    add_flags(parser, METHODS[method].load().question)
+
+
+def with_settings_flags(project: Project, table: Table, arguments: argparse.Namespace) -> Project:
+    settings = with_flags(project.settings, arguments)
+    if own := _own_arguments(project.method):
+        settings = own.settings_from(arguments, table, settings)
+    return replace(project, settings=settings)
+
+
+def save_grids(project: Project, arguments: argparse.Namespace, language: Language) -> None:
+    for name, _ in options_of(project.settings):
+        if path := getattr(arguments, f"save {name}", None):
+            from analyses.grid_files import save_grid
+
+            save_grid(path, getattr(project.settings, name) or (), language)
+
+
+def with_proposal(problem: NeedsConfirmation, project: Project, language: Language) -> Problem:
+    """The same problem, followed by the arguments that would accept the proposal."""
+    own = _own_arguments(project.method)
+    words = own.proposal(project.settings) if own else []
+    text = msg(
+        "{problem}\n\n{proposal}\n\nIf this is right, add to the command:\n\n{arguments}",
+        problem=problem.text,
+        proposal="\n".join(language(sentence) for sentence in problem.proposal),
+        arguments=subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words),
+    )
+    return Problem(problem.code, text)
+
+
+def _own_arguments(method: str) -> ModuleType | None:
+    name = f"cli.{method}_arguments"
+    return import_module(name) if find_spec(name) else None

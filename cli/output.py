@@ -1,0 +1,94 @@
+"""The flags that every command shares, and the printing and saving that they ask for."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from algorithms.progress import Progress
+from analyses.project import Result
+from cli.flags import choice, number
+from cli.parser import Parser, wrong_call
+from messages import LANGUAGES, Language, msg
+from reports.files import check_target
+from reports.json_writer import write_json
+from reports.report import Report
+from reports.terminal import terminal_lines
+
+_USUAL_ROWS = 50
+
+
+def add_language_flag(parser: Parser) -> None:
+    def known(code: str) -> Language:
+        return choice("--lang", code, LANGUAGES)
+
+    parser.add_argument("--lang", metavar="|".join(LANGUAGES), type=known, help=msg("The output’s language."))
+
+
+def add_output_flags(parser: Parser) -> None:
+    parser.begin(msg("Output"))
+    add = parser.add_argument
+    add("-o", "--output", metavar="RESULT.xlsx", help=msg("Save everything as an Excel workbook."))
+    add("--json", action="store_true", help=msg("Print every figure and table as JSON."))
+    add("--table", metavar="ID", action="append", help=msg("Print this table in place of the main one."))
+    add("--rows", metavar="N|all", type=_row_limit, default=_USUAL_ROWS, help=msg("How many rows to print."))
+    add_language_flag(parser)
+
+
+def add_sharing_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--share", action="store_true", help=msg("Leave out names, people’s rows and groups under five."))
+    add("--named-list", metavar="LIST.xlsx", help=msg("Save the tables that name people, and nothing else."))
+
+
+def accept_seed(parser: Parser) -> None:
+    """Scripts may pass `--seed` to any command, even one that draws nothing at random."""
+    if "--seed" not in parser.flags:
+        parser.add_argument("--seed", type=lambda typed: number("--seed", typed), help=argparse.SUPPRESS)
+
+
+def check_targets(arguments: argparse.Namespace, inputs: Sequence[str]) -> None:
+    """Refuses before the work what would be refused after it."""
+    targets = [path for name, path in vars(arguments).items() if path is not None and _is_target(name)]
+    for position, path in enumerate(targets):
+        if not path.casefold().endswith(".xlsx"):
+            raise wrong_call(msg("Merilo saves Excel workbooks, so “{name}” must end in .xlsx.", name=path))
+        if path in targets[:position]:
+            raise wrong_call(msg("“{name}” is given for two different outputs.", name=path))
+        check_target(path, inputs)
+
+
+def finish(
+    result: Result, arguments: argparse.Namespace, language: Language, progress: Progress
+) -> tuple[Report, ...]:
+    """Saves what the call asked for, and returns the reports to print."""
+    if not (arguments.output or arguments.named_list or arguments.share):
+        return result.reports()
+    from analyses.saving import save_result, shared_result
+
+    if arguments.named_list:
+        save_result(result, arguments.named_list, language, "named_list", progress)
+    if arguments.output:
+        save_result(result, arguments.output, language, "shared" if arguments.share else "project", progress)
+    return (shared_result(result) if arguments.share else result).reports()
+
+
+def print_reports(reports: Sequence[Report], arguments: argparse.Namespace, language: Language) -> None:
+    known = {table.id: table.id for report in reports for table in report.tables}
+    tables = [choice("--table", name, known) for name in arguments.table or ()]
+    if arguments.json:
+        # Windows shells decode a pipe in their own code page, which only ASCII survives.
+        write_json(reports, language, sys.stdout, tables=tables, ascii_only=sys.platform == "win32")
+        return
+    for position, report in enumerate(reports):
+        if position:
+            print("\n")
+        for line in terminal_lines(report, language, tables=tables, row_limit=arguments.rows):
+            print(line)
+
+
+def _is_target(destination: str) -> bool:
+    return destination in ("output", "named_list") or destination.startswith("save ")
+
+
+def _row_limit(typed: str) -> int:
+    return sys.maxsize if typed == "all" else max(0, int(number("--rows", typed, whole=True)))
