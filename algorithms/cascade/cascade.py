@@ -1,0 +1,166 @@
+"""The whole cascade, trained on one set of rows: coding, group scores and the ensemble."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.cascade.coding import Curve, Scale, Shape, learnt_curve, plain_curve
+from algorithms.cascade.desirability import geometric_mean
+from algorithms.cascade.ensemble import Ensemble, train_ensemble
+from algorithms.cascade.weighting import Weighting, fit_weighting
+from algorithms.progress import SILENT, Progress
+
+Coding: TypeAlias = Literal["fitted", "gentle", "published"]
+_SET_ASIDE_ONE_IN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Everything about a cascade that is chosen before it sees any rows."""
+
+    items: tuple[Scale, ...]
+    # Each item's group, numbered from 0.
+    groups: Ints
+    outcomes: tuple[Scale, ...]
+    coding: Coding = "fitted"
+    fitted_weights: bool = True
+    filter_by_error: bool = True
+    tolerance: float = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A row for each questionnaire, with NaN for what is missing. Rows of one person share a number."""
+
+    answers: Floats
+    outcomes: Floats
+    persons: Ints
+
+    def __len__(self) -> int:
+        return len(self.persons)
+
+    def take(self, rows: Ints) -> "Sample":
+        # Items are read a column at a time.
+        return Sample(self.answers.T.take(rows, axis=1).T, self.outcomes[rows], self.persons[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Aggregation:
+    """From answers to group scores."""
+
+    curves: tuple[Curve, ...]
+    groups: Ints
+    weights: Floats
+    # Each item's mean log desirability in training, which stands in for a skipped answer.
+    typical: Floats
+
+    def departure(self, item: int, values: Floats) -> Floats:
+        """How far these answers move their group's log score from the typical one."""
+        logs = self.curves[item].logs(values)
+        return np.where(np.isnan(logs), 0.0, self.weights[item] * (logs - self.typical[item]))
+
+    def typical_logs(self) -> Floats:
+        return np.asarray(np.bincount(self.groups, self.weights * self.typical), dtype=np.float64)
+
+    def group_logs(self, answers: Floats) -> Floats:
+        """(rows, groups): the logarithms of the weighted geometric means."""
+        logs = np.repeat(self.typical_logs()[:, None], len(answers), axis=1)
+        for item in np.flatnonzero(self.weights).tolist():
+            logs[self.groups[item]] += self.departure(item, answers[:, item])
+        return logs.T
+
+
+@dataclass(frozen=True, eq=False)
+class Cascade:
+    aggregation: Aggregation
+    outcome_curves: tuple[Curve, ...]
+    # Networks see (log score − centre) · gain, or the score itself in its place as in the paper.
+    logarithmic: bool
+    centres: Floats
+    gains: Floats
+    ensemble: Ensemble
+    # For each item, how many standard errors its own slope lies on the stated side of zero.
+    agreement: Floats
+
+    def predict(self, group_logs: Floats) -> Floats:
+        scores = group_logs if self.logarithmic else np.exp(group_logs)
+        return np.clip(self.ensemble.predict((scores - self.centres) * self.gains), 0.0, 1.0)
+
+
+def outcome_scores(curves: tuple[Curve, ...], outcomes: Floats) -> Floats:
+    logs = [curve.logs(values) for curve, values in zip(curves, outcomes.T, strict=True)]
+    return geometric_mean(np.column_stack(logs))
+
+
+def deal(persons: Ints, piles: int, random: np.random.Generator) -> Ints:
+    """A random pile for each row, with all of a person's rows in one."""
+    distinct, inverse = np.unique(persons, return_inverse=True)
+    return random.permutation(len(distinct))[inverse] % piles
+
+
+def train_cascade(
+    sample: Sample, design: Design, random: np.random.Generator, progress: Progress = SILENT
+) -> Cascade:
+    published = design.coding == "published"
+    outcome_curves = tuple(
+        plain_curve(values, scale, published=published)
+        for values, scale in zip(sample.outcomes.T, design.outcomes, strict=True)
+    )
+    target = outcome_scores(outcome_curves, sample.outcomes)
+    aggregation, weighting = _aggregate(sample.answers, target, design, progress.part(0.0, 0.4))
+    logs = aggregation.group_logs(sample.answers)
+    importance = np.ones(logs.shape[1])
+    if weighting is not None and design.fitted_weights and not published:
+        # Fitted scores flatter the rows that they were fitted on; the networks get them as a new row would.
+        logs = logs + weighting.left_out_shift
+        strength = np.abs(weighting.slopes) * logs.std(axis=0)
+        # One weight decay serves all inputs, so a weak group enters more quietly.
+        importance = np.maximum(strength / (strength.max() or 1.0), 0.05)
+    scores = np.exp(logs) if published else logs
+    centres, spreads = scores.mean(axis=0), scores.std(axis=0)
+    gains = np.divide(importance, spreads, out=np.zeros(len(spreads)), where=spreads > 1e-9)
+    ensemble = train_ensemble(
+        (scores - centres) * gains,
+        target,
+        deal(sample.persons, _SET_ASIDE_ONE_IN, random) == 0,
+        tolerance=design.tolerance,
+        by_error=design.filter_by_error,
+        random=random,
+        progress=progress.part(0.4, 1.0),
+    )
+    agreement = np.zeros(len(design.items)) if weighting is None else weighting.agreement
+    return Cascade(aggregation, outcome_curves, not published, centres, gains, ensemble, agreement)
+
+
+def _aggregate(
+    answers: Floats, target: Floats, design: Design, progress: Progress
+) -> tuple[Aggregation, Weighting | None]:
+    columns = list(zip(answers.T, design.items, strict=True))
+    weighting = None
+    if design.coding == "fitted":
+        plain = [plain_curve(values, scale) for values, scale in columns]
+        coded = np.array([curve.code(values) for curve, values in zip(plain, answers.T, strict=True)])
+        shapes: list[Shape] = [scale.shape for scale in design.items]
+        weighting = fit_weighting(coded.T, shapes, design.groups, target, bend=True, progress=progress)
+        curves = [
+            replace(curve, fitted_coded=knots, fitted_logs=logs)
+            for curve, knots, logs in zip(plain, weighting.knots, weighting.logs, strict=True)
+        ]
+    else:
+        published = design.coding == "published"
+        curves = [learnt_curve(values, scale, target, published=published) for values, scale in columns]
+    logs = np.array([curve.logs(values) for curve, values in zip(curves, answers.T, strict=True)])
+    typical = np.nansum(logs, axis=1) / np.maximum(np.count_nonzero(~np.isnan(logs), axis=1), 1)
+    if not design.fitted_weights:
+        weights = np.ones(len(curves))
+    elif weighting is not None:
+        weights = weighting.weights
+    else:
+        shapes = ["higher"] * len(curves)
+        weighting = fit_weighting(logs.T, shapes, design.groups, target, bend=False, progress=progress)
+        # Those weights are for curves stretched over one span, and these curves keep their own.
+        weights = weighting.weights / np.array([np.ptp(knots) or 1.0 for knots in weighting.knots])
+    weights = weights / np.bincount(design.groups, weights)[design.groups]
+    return Aggregation(tuple(curves), design.groups, weights, typical), weighting

@@ -1,0 +1,41 @@
+"""Ridge regression whose penalties are set by the evidence (MacKay's updates)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.progress import Progress
+
+_MOST_UPDATES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    mean: Floats
+    # One for each class of coefficients, in units of the noise variance.
+    penalties: Floats
+    noise: float
+
+
+def evidence_ridge(
+    gram: Floats, moments: Floats, rows: int, classes: Ints, start: Floats, progress: Progress
+) -> Posterior:
+    """Fit a target of mean 0 and variance 1, given X′X and X′y for centred X.
+
+    Coefficients of one class share a penalty, which begins at `start[class]`.
+    """
+    penalties, spent = start, np.full(len(start), np.inf)
+    for update in range(_MOST_UPDATES):
+        progress(update / _MOST_UPDATES)
+        inverse = np.linalg.inv(gram + np.diag(penalties[classes]))
+        mean = inverse @ moments
+        determined = np.bincount(classes, 1 - penalties[classes] * np.diag(inverse), len(start))
+        error = rows - 2 * mean @ moments + mean @ gram @ mean
+        noise = max(float(error / max(rows - 1 - determined.sum(), 1.0)), 1e-6)
+        if np.abs(determined - spent).max() < 0.05 + 0.005 * determined.sum():
+            break
+        spent = determined
+        sizes = np.bincount(classes, mean**2, len(start))
+        penalties = np.clip(noise * determined / np.maximum(sizes, 1e-30), 1e-2, 1e4 * rows)
+    return Posterior(mean, penalties, noise)

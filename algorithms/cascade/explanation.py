@@ -1,0 +1,88 @@
+"""What lies behind a prediction: groups, answers, elasticities, and whether the person is unusual."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.cascade.cascade import Cascade, Sample
+from algorithms.cascade.coding import usual_span
+from algorithms.progress import SILENT, Progress
+
+MOST_REASONS = 5
+_STEP = 0.01
+# The standard normal quantile of 0.999.
+_RARE = 3.09
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    # (rows, groups): the prediction, less what it would be with a typical score in that group.
+    group_effects: Floats
+    # (rows, up to MOST_REASONS): the items that lower the prediction most, or −1, and by how much.
+    items: Ints
+    item_effects: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Familiar:
+    """Where the training rows lay."""
+
+    centre: Floats
+    precision: Floats
+    # For each item, the values beyond which an answer is far from any seen.
+    lowest: Floats
+    highest: Floats
+
+    def unusual(self, answers: Floats, group_logs: Floats) -> Bools:
+        offsets = group_logs - self.centre
+        distances = ((offsets @ self.precision) * offsets).sum(axis=1)
+        # Wilson and Hilferty's form of the chi-squared quantile.
+        shrink = 2 / (9 * len(self.centre))
+        limit = len(self.centre) * (1 - shrink + _RARE * np.sqrt(shrink)) ** 3
+        outside = ((answers < self.lowest) | (answers > self.highest)).any(axis=1)
+        return np.asarray((distances > limit) | outside)
+
+
+def familiar_ground(cascade: Cascade, sample: Sample) -> Familiar:
+    logs = cascade.aggregation.group_logs(sample.answers)
+    covariance = np.atleast_2d(np.cov(logs, rowvar=False)) + 1e-6 * np.eye(logs.shape[1])
+    low, high = np.array([usual_span(values) for values in sample.answers.T]).T
+    margin = (high - low) * 0.75
+    return Familiar(logs.mean(axis=0), np.linalg.inv(covariance).astype(float), low - margin, high + margin)
+
+
+def elasticities(cascade: Cascade, group_logs: Floats) -> Floats:
+    """For each group, the mean over rows of (ΔD_Y / ΔD_X) · (D_X / D_Y)."""
+    predicted = cascade.predict(group_logs)
+    steps = _STEP * np.eye(group_logs.shape[1])
+    # The paper's coding predicts scores of nearly 0, where a relative change means nothing.
+    base = np.maximum(predicted, 0.01) * np.expm1(_STEP)
+    return np.array([np.mean((cascade.predict(group_logs + step) - predicted) / base) for step in steps])
+
+
+def explain(
+    cascade: Cascade, answers: Floats, group_logs: Floats, progress: Progress = SILENT
+) -> Explanation:
+    """A group's effect is shared among its answers by how far each moves the group's score."""
+    aggregation = cascade.aggregation
+    predicted, typical = cascade.predict(group_logs), aggregation.typical_logs()
+    effects = np.empty_like(group_logs)
+    items = np.full((len(answers), MOST_REASONS), -1)
+    worst = np.zeros(items.shape)
+    for group in range(len(typical)):
+        moved = group_logs.copy()
+        offset = group_logs[:, group] - typical[group]
+        # A group that stands at its typical score still needs a slope, since its answers may cancel out.
+        shift = np.where(np.abs(offset) > 1e-6, offset, 1e-6)
+        moved[:, group] -= shift
+        slope = (predicted - cascade.predict(moved)) / shift
+        effects[:, group] = slope * offset
+        for item in np.flatnonzero((aggregation.groups == group) & (aggregation.weights > 0)).tolist():
+            progress(group / len(typical))
+            effect = slope * aggregation.departure(item, answers[:, item])
+            mildest = worst.argmax(axis=1)
+            rows = np.flatnonzero(effect < worst[np.arange(len(worst)), mildest])
+            worst[rows, mildest[rows]], items[rows, mildest[rows]] = effect[rows], item
+    order = np.argsort(worst, axis=1, kind="stable")
+    return Explanation(effects, np.take_along_axis(items, order, 1), np.take_along_axis(worst, order, 1))

@@ -1,0 +1,155 @@
+"""A small perceptron, trained by Levenberg–Marquardt with its weight decay set by the evidence."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Floats
+
+Activation: TypeAlias = Literal["tanh", "sigmoid", "linear"]
+# Passes over the rows run in single precision, which halves their time; the steps are solved in double.
+_Singles: TypeAlias = NDArray[np.float32]
+
+MOST_EPOCHS = 60
+# Decay is fixed at first: estimated from random weights, it would shrink them all to nothing.
+_WARM_UP = 3
+# Training ends when two epochs running each gain less than this share of the penalised error.
+_SETTLED = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    activations: tuple[Activation, ...]
+    # Each (units, inputs + 1), with the bias last. The last layer is the single linear output.
+    layers: tuple[Floats, ...]
+
+    def predict(self, inputs: Floats) -> Floats:
+        """`inputs` is (rows, inputs)."""
+        signal = inputs.T
+        for activation, layer in zip((*self.activations, "linear"), self.layers, strict=True):
+            signal = layer[:, :-1] @ signal + layer[:, -1:]
+            _activate(signal, activation)
+        return signal.ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    network: Network
+    # The weight penalty, in units of the noise variance.
+    decay: float
+    # The network and its mean squared error at the start and after each epoch.
+    history: tuple[Network, ...]
+    errors: Floats
+
+
+def random_network(
+    activations: tuple[Activation, ...], inputs: int, width: int, random: np.random.Generator
+) -> Network:
+    sizes = [inputs, *[width] * len(activations), 1]
+    layers = [
+        random.normal(0, 0.5 / np.sqrt(before), (units, before + 1)) for before, units in pairwise(sizes)
+    ]
+    for index, activation in enumerate(activations):
+        # A sigmoid is a quarter as steep as tanh and centred on a half: start it on an equal footing.
+        if activation == "sigmoid":
+            layers[index] *= 2
+            layers[index + 1][:, -1] -= layers[index + 1][:, :-1].sum(axis=1)
+            layers[index + 1][:, :-1] *= 2
+    return Network(activations, tuple(layers))
+
+
+def train(start: Network, inputs: Floats, target: Floats, *, decay: float | None = None) -> Training:
+    """Fit a target of about unit variance. Give `decay` to go on from an earlier training."""
+    rows, passes = len(target), _Passes(start, inputs, target)
+    weights = np.concatenate([layer.ravel() for layer in start.layers])
+    identity = np.eye(len(weights))
+    warm_up, calm = (_WARM_UP, 0) if decay is None else (0, 1)
+    decay, damping = decay or 0.3, 0.01 * rows
+    errors, history = [passes.error(weights)], [start]
+    for epoch in range(MOST_EPOCHS):
+        curvature, pull = passes.normal_equations()
+        if epoch >= warm_up and (epoch - warm_up) % 2 == 0:
+            determined = len(weights) - decay * np.trace(np.linalg.inv(curvature + decay * identity))
+            determined = min(max(determined, 0.1), rows - 1)
+            wanted = determined * errors[-1] / (rows - determined) / (weights @ weights + 1e-12)
+            decay = float(min(max(wanted, decay / 4, 1e-6 * rows), decay * 4, 1e3 * rows))
+        cost = errors[-1] + decay * (weights @ weights)
+        pull -= decay * weights
+        for _ in range(8):
+            trial = weights + np.linalg.solve(curvature + (decay + damping) * identity, pull)
+            error = passes.error(trial)
+            gain = cost - error - decay * (trial @ trial)
+            if gain > 0:
+                break
+            damping *= 6
+        else:
+            break
+        weights, damping = trial, damping / 3
+        errors.append(error)
+        history.append(Network(start.activations, passes.split(weights)))
+        calm = calm + 1 if gain < _SETTLED * cost and epoch >= warm_up else 0
+        if calm == 2:
+            break
+    return Training(history[-1], decay, tuple(history), np.array(errors) / rows)
+
+
+def _activate(signal: Floats | _Singles, activation: str) -> None:
+    if activation == "tanh":
+        np.tanh(signal, out=signal)
+    elif activation == "sigmoid":
+        # By way of tanh, which cannot overflow.
+        signal *= 0.5
+        np.tanh(signal, out=signal)
+        signal *= 0.5
+        signal += 0.5
+
+
+class _Passes:
+    """Forward and backward passes over fixed rows, in buffers that hold a unit to a line."""
+
+    def __init__(self, network: Network, inputs: Floats, target: Floats) -> None:
+        self.activations = network.activations
+        self.shapes = [layer.shape for layer in network.layers]
+        ends = np.cumsum([layer.size for layer in network.layers]).tolist()
+        self.parts = [slice(*pair) for pair in pairwise([0, *ends])]
+        self.target = target.astype(np.float32)
+        # What enters each layer, above a line of ones for its bias.
+        self.signals = [np.ones((shape[1], len(target)), np.float32) for shape in self.shapes]
+        self.signals[0][:-1] = inputs.T
+        # The Jacobian with the residuals beneath it, so that one product gives J′J and J′e.
+        self.stack = np.empty((ends[-1] + 1, len(target)), np.float32)
+        self.layers: list[_Singles] = []
+
+    def split(self, weights: Floats) -> tuple[Floats, ...]:
+        return tuple(
+            weights[part].reshape(shape) for part, shape in zip(self.parts, self.shapes, strict=True)
+        )
+
+    def error(self, weights: Floats) -> float:
+        """The sum of squared errors. It leaves the signals ready for `normal_equations`."""
+        self.layers = [layer.astype(np.float32) for layer in self.split(weights)]
+        for index, activation in enumerate(self.activations):
+            units = self.signals[index + 1][:-1]
+            np.matmul(self.layers[index], self.signals[index], out=units)
+            _activate(units, activation)
+        residuals = np.subtract(self.target, self.layers[-1][0] @ self.signals[-1], out=self.stack[-1])
+        return float(residuals @ residuals)
+
+    def normal_equations(self) -> tuple[Floats, Floats]:
+        self.stack[self.parts[-1]] = self.signals[-1]
+        slopes = self.layers[-1][:, :-1].T
+        for index in reversed(range(len(self.activations))):
+            units = self.signals[index + 1][:-1]
+            if self.activations[index] == "tanh":
+                slopes = slopes * (1 - units * units)
+            elif self.activations[index] == "sigmoid":
+                slopes = slopes * (units - units * units)
+            block = self.stack[self.parts[index]].reshape(*self.shapes[index], -1)
+            np.multiply(slopes[:, None, :], self.signals[index], out=block)
+            if index:
+                slopes = self.layers[index][:, :-1].T @ slopes
+        product = (self.stack @ self.stack.T).astype(np.float64)
+        return product[:-1, :-1], product[-1, :-1]

@@ -1,0 +1,25 @@
+"""Risk screening: from a questionnaire to a list of whom to invite."""
+
+from analyses.analysis import Analysis
+from analyses.screen.example import example
+from analyses.screen.fitting import fit, refine
+from analyses.screen.guessing import guess
+from analyses.screen.model import Model
+from analyses.screen.presenting import present
+from analyses.screen.scoring import apply
+from analyses.screen.settings import Question, Settings, columns_used
+from analyses.screen.sharing import without_people
+
+ANALYSIS = Analysis(
+    settings=Settings,
+    question=Question,
+    model=Model,
+    guess=guess,
+    columns_used=columns_used,
+    fit=fit,
+    present=present,
+    example=example,
+    refine=refine,
+    apply=apply,
+    without_people=without_people,
+)

@@ -1,0 +1,184 @@
+"""Reads a column as numbers, by its row of the scheme."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from analyses.privacy import SMALLEST_GROUP
+from analyses.screen.answer_scales import (
+    amounts,
+    answer_key,
+    answer_ranks,
+    is_no_answer,
+    is_open_ended,
+    usual_order,
+)
+from analyses.screen.scheme import SchemeRow
+from messages import Problem, msg
+from sheets.table import Column, Labels, Table
+
+MOST_ANSWERS = 30
+_LARGEST = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    # NaN where the answer was skipped or is not in the scheme.
+    values: Floats
+    unlisted_rows: Ints
+
+
+def labels_of(column: Column) -> Labels:
+    """Every cell as text, the words and bands among numbers included."""
+    labels = column.labels
+    if column.text is not None or (not column.strays and column.low is None):
+        return labels
+    extra = dict(column.strays)
+    if column.low is not None and column.high is not None:
+        for row in np.flatnonzero(column.low < column.high).tolist():
+            low, high = column.low[row], column.high[row]
+            extra[row] = (
+                f"{low:g}+" if np.isinf(high) else f"<{high:g}" if np.isinf(low) else f"{low:g}–{high:g}"
+            )
+    numbers = {text: len(labels.names) + index for index, text in enumerate(dict.fromkeys(extra.values()))}
+    codes = labels.codes.copy()
+    codes[list(extra)] = [numbers[text] for text in extra.values()]
+    return Labels(codes, (*labels.names, *numbers))
+
+
+def known_order(column: Column) -> tuple[str, ...]:
+    """A text column's answers in order, if they form a usual scale but for a few stray cells."""
+    if column.kind != "text" or len(column.labels.names) > 2 * MOST_ANSWERS:
+        return ()
+    order = usual_order(column.labels.names)
+    if not order:
+        counts = np.bincount(column.labels.codes + 1, minlength=len(column.labels.names) + 1)[1:]
+        common = counts > max(1, 0.005 * counts.sum())
+        if counts[common].sum() >= 0.95 * counts.sum():
+            order = usual_order(
+                [name for name, keep in zip(column.labels.names, common, strict=True) if keep]
+            )
+    return order if len(order) > 1 else ()
+
+
+def common_answers(column: Column) -> tuple[str, ...]:
+    """The commonest answers, without those of so few people that they could identify them."""
+    labels = labels_of(column)
+    counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+    totals: dict[str, int] = {}
+    spelling: dict[str, str] = {}
+    for name, count in zip(labels.names, counts.tolist(), strict=True):
+        key = answer_key(name)
+        spelling.setdefault(key, name)
+        totals[key] = totals.get(key, 0) + count
+    common = [key for key in sorted(totals) if totals[key] >= SMALLEST_GROUP and not is_no_answer(key)]
+    return tuple(spelling[key] for key in sorted(sorted(common, key=lambda key: -totals[key])[:MOST_ANSWERS]))
+
+
+def with_answers_listed(table: Table, row: SchemeRow) -> SchemeRow:
+    """The row with its answers in `order`, wherever the column cannot be read as plain numbers."""
+    column = table.column(row.column)
+    if row.order:
+        return row
+    if row.scale == "categories":
+        return replace(row, order=common_answers(column))
+    if column.kind != "text" or not column.present.any():
+        return row
+    order = known_order(column)
+    if order:
+        return replace(row, order=order)
+    if np.count_nonzero(~np.isnan(column.numbers)) > column.present.sum() / 2:
+        return row
+    if row.scale == "learn" or len(column.labels.names) == 1:
+        return replace(row, scale="categories", order=common_answers(column))
+    text = msg(
+        "Column “{name}” holds answers whose order Merilo does not know: {answers}. "
+        "Put them in order in the scheme.",
+        name=row.column,
+        answers=column.labels.names[:MOST_ANSWERS],
+    )
+    raise Problem("unordered_answers", text)
+
+
+@lru_cache(maxsize=1024)
+def levels_of(row: SchemeRow) -> Floats:
+    """The number that stands for each listed answer: the amount it states, or else 1, 2, 3…"""
+    stated = None if row.scale == "categories" else amounts(row.order)
+    if stated and _rising(stated):
+        return np.array(stated)
+    return np.arange(1.0, len(row.order) + 1)
+
+
+def read_answers(table: Table, row: SchemeRow) -> Answers:
+    column = table.column(row.column)
+    if not row.order and row.scale != "categories":
+        return Answers(_numbers(table, column), np.empty(0, dtype=np.int64))
+    labels, levels = labels_of(column), levels_of(row)
+    listed = {answer_key(answer): level for answer, level in zip(row.order, levels.tolist(), strict=True)}
+    values, unlisted = np.full(len(labels.names) + 1, np.nan), np.zeros(len(labels.names) + 1, dtype=bool)
+    placeable = row.scale != "categories" and len(labels.names) <= 10 * MOST_ANSWERS
+    for code, name in enumerate(labels.names):
+        if answer_key(name) in listed:
+            values[code] = listed[answer_key(name)]
+        elif not is_no_answer(name):
+            values[code] = _placed(name, row.order, levels) if placeable else np.nan
+            unlisted[code] = np.isnan(values[code])
+    strangers = np.flatnonzero(unlisted[labels.codes])
+    if row.order and len(strangers) > max(np.count_nonzero(labels.codes >= 0) / 2, SMALLEST_GROUP):
+        text = msg(
+            "Most answers in column “{name}” are not those of the scheme ({answers}): cell {cell} holds "
+            "“{found}”. Correct the column or the scheme.",
+            name=column.name,
+            answers=row.order,
+            cell=table.address(int(strangers[0]), column.name),
+            found=labels.names[labels.codes[strangers[0]]],
+        )
+        raise Problem("other_answers", text)
+    return Answers(values[labels.codes], strangers)
+
+
+def _rising(values: list[float]) -> bool:
+    return all(first < second for first, second in pairwise(values))
+
+
+def _placed(answer: str, order: tuple[str, ...], levels: Floats) -> float:
+    """The level of an unlisted answer that belongs to the same usual scale as the listed ones."""
+    ranks = answer_ranks([*order, answer])
+    if ranks is None or len(order) < 2:
+        return np.nan
+    if ranks[0] > ranks[1]:
+        ranks = [-rank for rank in ranks]
+    return float(np.interp(ranks[-1], ranks[:-1], levels)) if _rising(ranks[:-1]) else np.nan
+
+
+def _numbers(table: Table, column: Column) -> Floats:
+    """A band counts as its middle, "5 or more" as just over 5, and "don't know" as skipped."""
+    values = column.numbers.copy()
+    if column.low is not None and column.high is not None:
+        low = np.where(np.isinf(column.low), column.high, column.low)
+        values = np.where(
+            np.isnan(values), low / 2 + np.where(np.isinf(column.high), low, column.high) / 2, values
+        )
+    strays = column.strays
+    if column.kind == "text":
+        rows = np.flatnonzero(column.present & np.isnan(values)).tolist()
+        strays = tuple((row, column.labels.names[column.labels.codes[row]]) for row in rows)
+    meanings: dict[str, float] = {}
+    for row, found in strays:
+        if found not in meanings:
+            stated = amounts([found]) if is_open_ended(found) else None
+            if not stated and not is_no_answer(found):
+                # The table words this problem; it is shown only the cell that cannot be read.
+                replace(table, columns=(replace(column, kind="number", strays=((row, found),)),)).numeric(
+                    column.name
+                )
+            meanings[found] = stated[0] if stated else np.nan
+        values[row] = meanings[found]
+    if (huge := np.abs(values) > _LARGEST).any():
+        cell = table.address(int(np.argmax(huge)), column.name)
+        text = msg("Cell {cell} of “{name}” is too large to be an answer.", cell=cell, name=column.name)
+        raise Problem("huge_number", text)
+    return np.where(np.abs(values) < 1 / _LARGEST, 0.0, values)

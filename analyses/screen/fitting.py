@@ -1,0 +1,166 @@
+"""Trains the cascade, tests it on unseen people, and scores the table."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.cascade import baselines
+from algorithms.cascade.cascade import outcome_scores
+from algorithms.cascade.coding import plain_curve
+from algorithms.cascade.explanation import familiar_ground
+from algorithms.cascade.risk import concordance, worst_share_cut
+from algorithms.cascade.validation import Validation, accuracy, is_predictive, validate, validate_baseline
+from algorithms.progress import SILENT, Progress
+from analyses.analysis import NeedsConfirmation
+from analyses.privacy import SMALLEST_GROUP
+from analyses.screen.cautions import scheme_cautions, scheme_in_words
+from analyses.screen.invitations import riskiest_first
+from analyses.screen.model import Evaluation, Measured, Model, Scorer
+from analyses.screen.scheme import check_scheme
+from analyses.screen.scoring import is_scored, score_people, scoring_notices
+from analyses.screen.settings import Settings
+from analyses.screen.study import Study, prepare
+from messages import Problem, msg
+from sheets.table import Table
+
+# Standard errors above chance that the ranking by risk must reach before a list is offered.
+_BETTER_THAN_CHANCE = 2.33
+
+
+def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
+    check_scheme(settings.scheme or ())
+    if not settings.confirmed:
+        text = msg("Check the outcomes and which way is better for each column, then confirm.")
+        raise NeedsConfirmation(text, scheme_in_words(settings.scheme or ()))
+    study = prepare(table, settings, progress.part(0.0, 0.1, msg("Reading the answers")))
+    at_risk, cut = _who_is_at_risk(study, settings)
+    validation = validate(
+        study.sample,
+        study.design,
+        settings.seed,
+        progress.part(0.1, 0.8, msg("Training and testing the networks")),
+    )
+    cascade, known = validation.cascade, study.sample_rows >= 0
+    sample_at_risk = np.empty(len(study.sample))
+    sample_at_risk[study.sample_rows[known]] = at_risk[known]
+    calibration, unseen_risk, coverage = validation.calibrated(sample_at_risk)
+    evaluation = _evaluate(
+        study, settings, validation, (sample_at_risk, unseen_risk, coverage, cut), progress.part(0.8, 0.9)
+    )
+    scorer = Scorer(
+        items=study.items,
+        outcomes=study.outcomes,
+        derived=settings.derived or (),
+        groups=study.groups,
+        name_column=settings.name or "",
+        id_column=settings.id or "",
+        by_columns=settings.by or (),
+        least_answered=settings.least_answered,
+        cascade=cascade,
+        calibration=calibration,
+        familiar=familiar_ground(cascade, study.sample),
+    )
+    people = score_people(scorer, study.table, study.answers, progress.part(0.9, 1.0, msg("Scoring people")))
+    scores = outcome_scores(cascade.outcome_curves, study.measurements.values)
+    measured = Measured(
+        scores=np.where(is_scored(study.measurements.answered, 0.5), scores, np.nan),
+        at_risk=at_risk,
+        unseen_predicted=np.where(known, validation.predicted[study.sample_rows], np.nan),
+        unseen_risk=np.where(known, unseen_risk[study.sample_rows], np.nan),
+    )
+    people = replace(people, measured=measured, notices=people.notices + study.measurements.notices)
+    table_notices = (*scoring_notices(scorer, people), *study.notices)
+    return Model(scorer, evaluation, people, None, tuple(scheme_cautions(study, cascade)), table_notices)
+
+
+def refine(table: Table, settings: Settings, model: Model, progress: Progress = SILENT) -> Model:
+    """Adds the random forest, which takes longer than all the rest."""
+    if model.applied:
+        return model
+    study = prepare(table, settings, progress.part(0.0, 0.05, msg("Comparing with a random forest")))
+    learner = partial(baselines.forest, study.design.items, settings.seed)
+    stage = progress.part(0.05, 1.0, msg("Comparing with a random forest"))
+    forest = validate_baseline(learner, study.sample, study.design, settings.seed, stage)
+    return replace(model, evaluation=replace(model.evaluation, forest=forest))
+
+
+def _who_is_at_risk(study: Study, settings: Settings) -> tuple[Floats, float | None]:
+    """For each row of the table 1, 0 or NaN; and the cut on the score, unless thresholds decide."""
+    values, cut = study.measurements.values, None
+    if any(row.has_threshold for row in study.outcomes):
+        past, unknown = np.zeros(len(values), dtype=bool), np.zeros(len(values), dtype=bool)
+        for row, column in zip(study.outcomes, values.T, strict=True):
+            past |= column < (-np.inf if row.risk_below is None else row.risk_below)
+            past |= column > (np.inf if row.risk_above is None else row.risk_above)
+            unknown |= np.isnan(column) & row.has_threshold
+        at_risk = np.where(past, 1.0, np.where(unknown, np.nan, 0.0))
+    else:
+        curves = tuple(
+            plain_curve(column, scale, published=settings.coding == "published")
+            for column, scale in zip(study.sample.outcomes.T, study.design.outcomes, strict=True)
+        )
+        cut = worst_share_cut(outcome_scores(curves, study.sample.outcomes), settings.risk_share)
+        measured = is_scored(study.measurements.answered, 0.5)
+        at_risk = np.where(measured, outcome_scores(curves, values) < cut, np.nan)
+    cases, others = (int(np.sum(at_risk[study.sample_rows >= 0] == label)) for label in (1, 0))
+    if min(cases, others) < SMALLEST_GROUP:
+        text = msg(
+            "People at risk: {cases:,}; not at risk: {others:,}. Merilo needs at least {fewest} of each. "
+            "Check the norms and thresholds of {names}, or the share at risk.",
+            cases=cases,
+            others=others,
+            fewest=SMALLEST_GROUP,
+            names=tuple(row.column for row in study.outcomes),
+        )
+        raise Problem("too_few_at_risk", text)
+    return at_risk, cut
+
+
+def _evaluate(
+    study: Study,
+    settings: Settings,
+    validation: Validation,
+    risks: tuple[Floats, Floats, float, float | None],
+    progress: Progress,
+) -> Evaluation:
+    at_risk, risk, coverage, cut = risks
+    sample, design, predicted, measured = (
+        study.sample,
+        study.design,
+        validation.predicted,
+        validation.measured,
+    )
+    ours = accuracy(predicted, measured, settings.tolerance)
+    judged = riskiest_first(np.where(np.isnan(at_risk), np.nan, risk), sample.persons)
+    cases = at_risk[judged] == 1
+    area, sureness = concordance(risk[judged], cases)
+    persons = len(np.unique(sample.persons))
+    predicts = is_predictive(ours.r2, persons)
+    bunches = np.array_split(np.argsort(predicted, kind="stable"), min(10, persons // (2 * SMALLEST_GROUP)))
+    varied = min(predicted.std(), measured.std()) > 1e-9
+    return Evaluation(
+        persons=persons,
+        tolerance=settings.tolerance,
+        cascade=ours,
+        constant=validate_baseline(
+            baselines.constant, sample, design, settings.seed, progress.part(0.0, 0.2)
+        ),
+        ridge=validate_baseline(
+            partial(baselines.ridge, design.items), sample, design, settings.seed, progress.part(0.2, 1.0)
+        ),
+        forest=None,
+        correlation=float(np.corrcoef(predicted, measured)[0, 1]) if varied else 0.0,
+        coverage=coverage,
+        concordance=area,
+        predicts_score=predicts,
+        predicts_risk=predicts and sureness > _BETTER_THAN_CHANCE,
+        at_risk=int(cases.sum()),
+        found=int(cases[: cases.sum()].sum()),
+        risk_cut=cut,
+        elasticities=validation.elasticities,
+        elasticity_margins=validation.elasticity_margins,
+        bunch_predicted=np.array([predicted[rows].mean() for rows in bunches]),
+        bunch_measured=np.array([measured[rows].mean() for rows in bunches]),
+    )

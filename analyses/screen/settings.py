@@ -1,0 +1,121 @@
+"""What the user chooses before screening, and what they may ask of the result."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from algorithms.cascade.cascade import Coding
+from analyses.options import Choice, Flag, Grid, ManyColumns, Number, OneColumn, Pick, option, seed_option
+from analyses.screen.derived import DerivedRow, index_named
+from analyses.screen.preview import preview
+from analyses.screen.scheme import SchemeRow, with_role
+from messages import msg
+
+
+def _has_no_threshold(settings: "Settings") -> bool:
+    return not any(row.has_threshold for row in with_role(settings.scheme, "outcome"))
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str | None = option(
+        None, OneColumn(optional=True), msg("Name"), msg("What to call each person in the list.")
+    )
+    id: str | None = option(
+        None,
+        OneColumn(optional=True),
+        msg("Person’s ID"),
+        msg("Rows with one ID are one person: they are tested together and invited once."),
+    )
+    by: tuple[str, ...] | None = option(
+        None,
+        ManyColumns(),
+        msg("Count by"),
+        msg("Columns such as faculty or year, to count people at risk by."),
+    )
+    scheme: tuple[SchemeRow, ...] | None = option(
+        None,
+        Grid(SchemeRow, preview=preview, confirms="confirmed"),
+        msg("Scheme"),
+        msg("Each column’s role, its group, and which way is better."),
+    )
+    derived: tuple[DerivedRow, ...] | None = option(
+        None,
+        Grid(DerivedRow, growable=True),
+        msg("Derived indices"),
+        msg("Indices to compute from raw measurements. Each joins the scheme as an outcome."),
+    )
+    confirmed: bool = option(False, Flag(), msg("The directions are confirmed"), flag=False)
+    risk_share: float = option(
+        0.2,
+        Number(0.01, 0.9),
+        msg("Share at risk"),
+        msg("Where no outcome has a threshold, this share with the worst measurements counts as at risk."),
+        when=_has_no_threshold,
+    )
+    least_answered: float = option(
+        0.5,
+        Number(0.05, 1.0),
+        msg("Least share answered"),
+        msg("Someone who answered a smaller share of the questions is not scored."),
+        advanced=True,
+    )
+    coding: Coding = option(
+        "fitted",
+        Choice(
+            {
+                "fitted": msg("Fitted to the outcome"),
+                "gentle": msg("Harrington’s curve, 0.2 to 0.8"),
+                "published": msg("As published, −6 to 6"),
+            }
+        ),
+        msg("Coding of answers"),
+        msg("How an answer becomes a desirability. The published coding lets one bad answer zero a group."),
+        advanced=True,
+    )
+    weights: Literal["fitted", "equal"] = option(
+        "fitted",
+        Choice({"fitted": msg("Fitted to the outcome"), "equal": msg("Equal, as published")}),
+        msg("Weights of questions"),
+        msg("How much each question counts in its group’s score."),
+        advanced=True,
+    )
+    filter: Literal["errors", "hits"] = option(
+        "errors",
+        Choice({"errors": msg("By hits and errors"), "hits": msg("By hits, as published")}),
+        msg("Filter of networks"),
+        msg("How weak networks are told from the best one, on rows set aside."),
+        advanced=True,
+    )
+    tolerance: float = option(
+        0.05,
+        Number(0.001, 0.5),
+        msg("Tolerance of a hit"),
+        msg("A prediction this close to the measured score, on its scale of 0 to 1, counts as a hit."),
+        advanced=True,
+    )
+    seed: int = seed_option()
+
+
+@dataclass(frozen=True)
+class Question:
+    appointments: int | None = option(
+        None,
+        Number(1, whole=True, unset=msg("automatic")),
+        msg("Appointments"),
+        msg("How many people you can invite."),
+    )
+    faculty: str | None = option(None, Pick(), msg("Faculty or year"), msg("Invite from this one only."))
+    person: str | None = option(None, Pick(), msg("Person"), msg("Show what lies behind this person’s risk."))
+    curve: str | None = option(
+        None, Pick(), msg("Desirability of"), msg("The column whose desirability curve is drawn.")
+    )
+
+
+def columns_used(settings: Settings) -> tuple[str, ...]:
+    recipes = {recipe.index: recipe for recipe in settings.derived or ()}
+    names = [settings.name, settings.id, *(settings.by or ())]
+    for row in settings.scheme or ():
+        if row.role != "ignore":
+            recipe = recipes.get(index_named(row.column) or "")
+            names += recipe.columns if recipe else [row.column]
+    return tuple(dict.fromkeys(filter(None, names)))

@@ -1,0 +1,176 @@
+"""From a table and a confirmed scheme to the numbers that the cascade learns from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.cascade.cascade import Design, Sample
+from algorithms.progress import Progress
+from analyses.privacy import SMALLEST_GROUP
+from analyses.screen.answers import labels_of, with_answers_listed
+from analyses.screen.derived import with_derived
+from analyses.screen.scheme import SchemeRow, group_numbers, with_role
+from analyses.screen.scoring import Reading, is_scored, persons_in, read_columns
+from analyses.screen.settings import Settings
+from messages import Notice, Problem, msg, plural
+from sheets.table import Table
+
+FEWEST_PERSONS = 30
+MOST_ITEMS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    # With the derived columns.
+    table: Table
+    items: tuple[SchemeRow, ...]
+    outcomes: tuple[SchemeRow, ...]
+    groups: tuple[str, ...]
+    answers: Reading
+    measurements: Reading
+    design: Design
+    sample: Sample
+    # For each row of the table, its row in `sample`, or −1. Copies of a row share one.
+    sample_rows: Ints
+    notices: tuple[Notice, ...]
+
+
+def prepare(table: Table, settings: Settings, progress: Progress) -> Study:
+    scheme = tuple(replace(row, reason=None) for row in settings.scheme or () if row.role != "ignore")
+    table = with_derived(table, settings.derived or (), scheme)
+    _check_size(len(table), len(with_role(scheme, "item")))
+    scheme = tuple(with_answers_listed(table, row) for row in scheme)
+    items, outcomes = with_role(scheme, "item"), with_role(scheme, "outcome")
+    measurements = read_columns(table, outcomes)
+    items, answers, notices = _telling(items, read_columns(table, items, progress))
+
+    scored = is_scored(answers.answered, settings.least_answered)
+    measured = is_scored(measurements.answered, 0.5)
+    usable = np.flatnonzero(scored & measured)
+    persons, originals = _persons(table, settings, usable, (answers.values, measurements.values))
+    _check_persons(len(np.unique(persons)), settings)
+    kept, inverse = np.unique(originals, return_inverse=True)
+    sample_rows = np.full(len(table), -1)
+    sample_rows[usable] = inverse
+    whole = Sample(answers.values, measurements.values, np.arange(len(table)))
+    sample = replace(whole.take(usable[kept]), persons=persons[kept])
+    for row, values in zip(outcomes, sample.outcomes.T, strict=True):
+        if not _varies(values):
+            text = msg(
+                "The outcome “{name}” is empty or the same for everyone. Choose another.", name=row.column
+            )
+            raise Problem("constant_outcome", text)
+
+    groups, numbers = group_numbers(items)
+    design = Design(
+        tuple(row.coding_scale() for row in items),
+        np.array(numbers),
+        tuple(row.coding_scale() for row in outcomes),
+        settings.coding,
+        settings.weights == "fitted",
+        settings.filter == "errors",
+        settings.tolerance,
+    )
+    notices += _left_out(int(np.sum(scored & ~measured)), len(usable) - len(kept))
+    return Study(
+        table, items, outcomes, groups, answers, measurements, design, sample, sample_rows, tuple(notices)
+    )
+
+
+def _check_size(rows: int, items: int) -> None:
+    if rows < FEWEST_PERSONS:
+        text = msg(
+            "Screening needs at least {fewest} people to learn from, and the table has {rows}.",
+            fewest=FEWEST_PERSONS,
+            rows=rows,
+        )
+        raise Problem("too_few_rows", text)
+    if items > MOST_ITEMS:
+        text = msg(
+            "The scheme has {items:,} questions; Merilo takes up to {most:,}.", items=items, most=MOST_ITEMS
+        )
+        raise Problem("too_many_items", text)
+
+
+def _check_persons(count: int, settings: Settings) -> None:
+    if count < FEWEST_PERSONS:
+        text = msg(
+            "Screening needs at least {fewest} different people with answers to {share:.0%} of the questions "
+            "and half of the outcomes measured. The table has {found}. Check the scheme and the ID column.",
+            fewest=FEWEST_PERSONS,
+            share=settings.least_answered,
+            found=count,
+        )
+        raise Problem("too_few_rows", text)
+
+
+def _varies(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return len(known) >= SMALLEST_GROUP and bool(np.ptp(known) > 1e-12 * np.abs(known).max())
+
+
+def _telling(
+    items: tuple[SchemeRow, ...], answers: Reading
+) -> tuple[tuple[SchemeRow, ...], Reading, list[Notice]]:
+    """The items without those that never vary or that repeat another."""
+    kept: dict[int, int] = {}
+    idle, notices = [], []
+    for number, values in enumerate(answers.values.T):
+        if not _varies(values):
+            idle.append(items[number].column)
+        elif (twin := kept.setdefault(hash(values.tobytes()), number)) != number:
+            text = msg(
+                "“{name}” holds the same answers as “{other}” and is left out.",
+                name=items[number].column,
+                other=items[twin].column,
+            )
+            notices.append(Notice("duplicated_column", text, "warning"))
+    if not kept:
+        raise Problem("constant_items", msg("No question tells people apart: {names}.", names=tuple(idle)))
+    if idle:
+        text = msg("Left out as nearly empty or the same for everyone: {names}.", names=tuple(idle))
+        notices.append(Notice("constant_column", text, "warning"))
+    numbers = list(kept.values())
+    values = answers.values if len(numbers) == len(items) else answers.values.T[numbers].T
+    return tuple(items[number] for number in numbers), replace(answers, values=values), notices
+
+
+def _persons(table: Table, settings: Settings, usable: Ints, blocks: tuple[Floats, ...]) -> tuple[Ints, Ints]:
+    """For each usable row: who it is for the purpose of testing, and the first usable row that it copies."""
+    key = settings.id or ""
+    if not key and settings.name and len(labels_of(table.column(settings.name)).names) > len(table) / 4:
+        # Namesakes tested together do no harm; one person on both sides of a test does.
+        key = settings.name
+    persons = persons_in(table, key)[usable]
+    prints, variety = np.zeros(len(usable), dtype=np.uint64), 0.0
+    for values in (column[usable] for block in blocks for column in block.T):
+        prints = (prints ^ np.nan_to_num(values, nan=np.pi).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        prints ^= prints >> np.uint64(29)
+        shares = np.unique(values[:2000], return_counts=True)[1] / max(len(values[:2000]), 1)
+        variety -= float(np.log(shares @ shares + 1e-9))
+    # Equal rows are copies, whatever their IDs, only where chance would not make two rows equal.
+    if variety < 2 * np.log(len(usable) + 1) + 3:
+        prints ^= persons.astype(np.uint64)
+    _, first, inverse = np.unique(prints, return_index=True, return_inverse=True)
+    return persons[first[inverse]], first[inverse]
+
+
+def _left_out(unmeasured: int, copies: int) -> list[Notice]:
+    notices = []
+    if unmeasured:
+        text = plural(
+            "{count:,} row has fewer than half of the outcomes measured. It is scored, but not learnt from.",
+            "{count:,} rows have fewer than half of the outcomes measured. They are scored, "
+            "but not learnt from.",
+            count=unmeasured,
+        )
+        notices.append(Notice("not_measured", text))
+    if copies:
+        text = plural(
+            "{count:,} row is an exact copy of another, and counts once in learning and testing.",
+            "{count:,} rows are exact copies of others, and count once in learning and testing.",
+            count=copies,
+        )
+        notices.append(Notice("copied_rows", text))
+    return notices
