@@ -10,6 +10,7 @@ from analyses.catalog import METHODS
 from analyses.options import check_options
 from messages import Notice, msg, plural
 from reports.report import Report
+from reports.sharing import without_personal
 from sheets.edits import with_edits
 from sheets.reading import ReadingChoices
 from sheets.table import CellEdit, Table
@@ -63,7 +64,7 @@ class Result:
 
     def _with_notices(self, report: Report) -> Report:
         if self.table is None:
-            return report
+            return without_personal(report)
         edits = _edit_notices(self.table, self.project.edits)
         return replace(report, notices=(*edits, *report.notices, *self.table.notices))
 
