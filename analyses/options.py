@@ -105,6 +105,7 @@ Kind: TypeAlias = (
 
 @dataclass(frozen=True)
 class Option:
+    default: object
     kind: Kind
     label: Message
     help: Message | None
@@ -132,7 +133,7 @@ def option(
     flag: bool = True,
     resets: tuple[str, ...] = (),
 ) -> T:
-    declared = Option(kind, label, help, advanced, when, flag, resets)
+    declared = Option(default, kind, label, help, advanced, when, flag, resets)
     return dataclasses.field(default=default, metadata={"option": declared})
 
 
@@ -155,8 +156,8 @@ def options_of(owner: Any) -> Iterator[tuple[str, Option]]:
 
 def changed(owner: T, name: str, value: object) -> T:
     """A copy with one field set by the user, and the fields that depend on it reset."""
-    fields = {field.name: field for field in dataclasses.fields(owner)}  # type: ignore[arg-type]
-    resets = {reset: fields[reset].default for reset in fields[name].metadata["option"].resets}
+    declared = dict(options_of(owner))
+    resets = {reset: declared[reset].default for reset in declared[name].resets}
     return dataclasses.replace(owner, **resets, **{name: value})  # type: ignore[type-var]
 
 
