@@ -50,8 +50,8 @@ class Ensemble:
 
 
 def width_for(rows: int) -> int:
-    """Units in a hidden layer: one more for each fourfold growth in rows, so 3 at 640 and 5 at 8,000."""
-    return max(2, int(np.log2(rows) / 2) - 1)
+    """Units in a hidden layer: one more for each fourfold growth in rows, so 4 at 640 and 6 at 8,000."""
+    return min(max(2, int(np.log2(rows) / 2)), 6)
 
 
 def hit_share(errors: Floats, tolerance: float) -> float:
@@ -102,7 +102,7 @@ def train_ensemble(
         progress(0.8 + 0.2 * number / len(kept))
         # Once judged, a network may learn from the rows set aside too.
         networks.append(
-            train(trainings[number].network, inputs, target, decay=trainings[number].decay).network
+            train(trainings[number].network, inputs, target, decays=trainings[number].decays).network
         )
     trials = tuple(
         Trial(

@@ -15,9 +15,9 @@ _Singles: TypeAlias = NDArray[np.float32]
 
 MOST_EPOCHS = 60
 # Decay is fixed at first: estimated from random weights, it would shrink them all to nothing.
-_WARM_UP = 3
-# Training ends when two epochs running each gain less than this share of the penalised error.
-_SETTLED = 1e-3
+_WARM_UP = 2
+# Training ends when two epochs running each change the error by less than this share.
+_SETTLED = 2e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,8 @@ class Network:
 @dataclass(frozen=True, eq=False)
 class Training:
     network: Network
-    # The weight penalty, in units of the noise variance.
-    decay: float
+    # Each layer's weight penalty, in units of the noise variance.
+    decays: Floats
     # The network and its mean squared error at the start and after each epoch.
     history: tuple[Network, ...]
     errors: Floats
@@ -61,39 +61,41 @@ def random_network(
     return Network(activations, tuple(layers))
 
 
-def train(start: Network, inputs: Floats, target: Floats, *, decay: float | None = None) -> Training:
-    """Fit a target of about unit variance. Give `decay` to go on from an earlier training."""
+def train(start: Network, inputs: Floats, target: Floats, *, decays: Floats | None = None) -> Training:
+    """Fit a target of about unit variance. Give `decays` to go on from an earlier training."""
     rows, passes = len(target), _Passes(start, inputs, target)
     weights = np.concatenate([layer.ravel() for layer in start.layers])
-    identity = np.eye(len(weights))
-    warm_up, calm = (_WARM_UP, 0) if decay is None else (0, 1)
-    decay, damping = decay or 0.3, 0.01 * rows
-    errors, history = [passes.error(weights)], [start]
+    layer_of = np.repeat(np.arange(len(start.layers)), [layer.size for layer in start.layers])
+    warm_up, calm = (_WARM_UP, 0) if decays is None else (0, 1)
+    decays = np.ones(len(start.layers)) if decays is None else decays
+    damping, errors, history = 0.01 * rows, [passes.error(weights)], [start]
     for epoch in range(MOST_EPOCHS):
         curvature, pull = passes.normal_equations()
-        if epoch >= warm_up and (epoch - warm_up) % 2 == 0:
-            determined = len(weights) - decay * np.trace(np.linalg.inv(curvature + decay * identity))
-            determined = min(max(determined, 0.1), rows - 1)
-            wanted = determined * errors[-1] / (rows - determined) / (weights @ weights + 1e-12)
-            decay = float(min(max(wanted, decay / 4, 1e-6 * rows), decay * 4, 1e3 * rows))
-        cost = errors[-1] + decay * (weights @ weights)
+        if epoch >= warm_up:
+            # MacKay's update, from the number of weights in each layer that the data determine.
+            variances = np.linalg.inv(curvature + np.diag(decays[layer_of])).diagonal()
+            determined = np.bincount(layer_of, 1 - decays[layer_of] * variances)
+            noise = errors[-1] / max(rows - determined.sum(), 1.0)
+            wanted = noise * determined / (np.bincount(layer_of, weights**2) + 1e-12)
+            decays = np.clip(np.clip(wanted, decays / 4, decays * 4), 1e-6 * rows, 1e3 * rows)
+        decay = decays[layer_of]
+        cost = errors[-1] + decay @ weights**2
         pull -= decay * weights
         for _ in range(8):
-            trial = weights + np.linalg.solve(curvature + (decay + damping) * identity, pull)
+            trial = weights + np.linalg.solve(curvature + np.diag(decay + damping), pull)
             error = passes.error(trial)
-            gain = cost - error - decay * (trial @ trial)
-            if gain > 0:
+            if error + decay @ trial**2 < cost:
                 break
             damping *= 6
         else:
             break
+        calm = calm + 1 if abs(errors[-1] - error) < _SETTLED * cost and epoch >= warm_up else 0
         weights, damping = trial, damping / 3
         errors.append(error)
         history.append(Network(start.activations, passes.split(weights)))
-        calm = calm + 1 if gain < _SETTLED * cost and epoch >= warm_up else 0
         if calm == 2:
             break
-    return Training(history[-1], decay, tuple(history), np.array(errors) / rows)
+    return Training(history[-1], decays, tuple(history), np.array(errors) / rows)
 
 
 def _activate(signal: Floats | _Singles, activation: str) -> None:

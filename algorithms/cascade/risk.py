@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
+from algorithms.cascade.desirability import BAND_EDGES, bands
 
 COVERAGE = 0.9
 
@@ -33,6 +34,26 @@ def calibrate(predicted: Floats, measured: Floats, at_risk: Floats) -> Calibrati
     known = ~np.isnan(at_risk)
     intercept, slope = _logistic_line(predicted[known], at_risk[known])
     return Calibration(min(float(errors[rank - 1]), 0.0), max(float(errors[-rank]), 0.0), intercept, slope)
+
+
+def fit_band_lines(predicted: Floats, measured: Floats) -> Floats:
+    """For each edge between bands, the intercept and slope of the log odds of measuring below it."""
+    lines = []
+    for edge in range(len(BAND_EDGES)):
+        below = bands(measured) <= edge
+        one_sided = below.all() or not below.any()
+        lines.append(
+            (40.0 if below[0] else -40.0, 0.0)
+            if one_sided
+            else _logistic_line(predicted, below.astype(float))
+        )
+    return np.array(lines)
+
+
+def band_chances(lines: Floats, predicted: Floats) -> Floats:
+    """(rows, bands). Predictions keep near the middle, so counting them would leave the worst bands empty."""
+    below = np.maximum.accumulate(_logistic(lines[:, 0] + predicted[:, None] * lines[:, 1]), axis=1)
+    return np.diff(below, axis=1, prepend=0.0, append=1.0)
 
 
 def worst_share_cut(scores: Floats, share: float) -> float:

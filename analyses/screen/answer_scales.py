@@ -62,16 +62,27 @@ _COUNTS = (
     (r"\btwice\b", 2.0),
     (r"\b(?:once|every|daily|weekly|monthly|раз|кажд\w+|еже\w+)\b", 1.0),
 )
-# Answers in different units of one family are brought to a common unit; the last match names the unit.
+_RATE = r"(?:\b(?:a|per|every|each|в|кажд\w+) |/)"
+# Answers in different units of one family are brought to a common unit: times a year, then hours.
 _UNITS = (
     (
-        (r"\bday\b|daily|день|сутки|ежедневно", 365.0),
-        ("week|недел", 52.0),
-        ("month|месяц", 12.0),
-        (r"year|\bгод", 1.0),
+        (_RATE + "(?:day|день|сутки)|daily|ежедневно", 365.0),
+        (_RATE + "(?:week|недел)|weekly|еженедельно", 52.0),
+        (_RATE + "(?:month|месяц)|monthly|ежемесячно", 12.0),
+        (_RATE + "(?:year|год)|ежегодно", 1.0),
     ),
-    ((r"\bmin|\bмин", 1 / 60), (r"\bhour|\bhrs?\b|\bчас(?:а|ов)?\b|\bч\b", 1.0)),
+    (
+        (r"\d ?(?:min|мин)", 1 / 60),
+        (r"\d ?(?:h|ч)", 1.0),
+        (r"\d ?(?:day|дн|день|сут)", 24.0),
+        (r"\d ?(?:week|нед)", 168.0),
+        (r"\d ?(?:month|мес)", 730.0),
+        (r"\d ?(?:year|год|лет)", 8760.0),
+    ),
 )
+# Two numbers must be the ends of a band: "23:30" and "once in 2 weeks" state no plain amount.
+_BAND = re.compile(r"\d ?(?:[-–—]|to|or|до|или) ?\d")
+_INTERVAL = re.compile(r"\b(?:in|every|в|кажд\w+) \d")
 
 
 def answer_key(answer: str) -> str:
@@ -118,7 +129,7 @@ def amounts(answers: Sequence[str]) -> list[float] | None:
             return None
         values.append(value)
     for family in _UNITS:
-        units = [next((size for words, size in family[::-1] if re.search(words, key)), 0.0) for key in keys]
+        units = [next((size for words, size in family if re.search(words, key)), 0.0) for key in keys]
         if len(set(units) - {0.0}) > 1:
             if any(value and not unit for value, unit in zip(values, units, strict=True)):
                 return None
@@ -133,7 +144,7 @@ def _amount(key: str) -> float | None:
     if numbers and key[0] in "-−":
         numbers[0] *= -1
     numbers = numbers or [count for words, count in _COUNTS if re.search(words, key)][:1]
-    if not 1 <= len(numbers) <= 2 or max(numbers) > 1e15:
+    if len(numbers) != (2 if _BAND.search(key) else 1) or _INTERVAL.search(key) or max(numbers) > 1e15:
         return None
     side = bool(_MORE.search(key)) - bool(_LESS.search(key)) if len(numbers) == 1 else 0
     if re.search(r"\b(?:не|no|not) (?:более|больше|менее|меньше|more|less)\b", key):

@@ -10,7 +10,7 @@ from algorithms.cascade import baselines
 from algorithms.cascade.cascade import outcome_scores
 from algorithms.cascade.coding import plain_curve
 from algorithms.cascade.explanation import familiar_ground
-from algorithms.cascade.risk import concordance, worst_share_cut
+from algorithms.cascade.risk import concordance, fit_band_lines, worst_share_cut
 from algorithms.cascade.validation import Validation, accuracy, is_predictive, validate, validate_baseline
 from algorithms.progress import SILENT, Progress
 from analyses.analysis import NeedsConfirmation
@@ -60,6 +60,7 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
         least_answered=settings.least_answered,
         cascade=cascade,
         calibration=calibration,
+        band_lines=fit_band_lines(validation.predicted, validation.measured),
         familiar=familiar_ground(cascade, study.sample),
     )
     people = score_people(scorer, study.table, study.answers, progress.part(0.9, 1.0, msg("Scoring people")))

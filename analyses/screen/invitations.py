@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.cascade.desirability import BAND_EDGES, bands
+from algorithms.cascade.risk import band_chances
 from analyses.screen.model import Breakdown, People, Scorer, Totals
 from messages import Text, msg
 
@@ -18,6 +19,7 @@ class Queue:
 
     rows: Ints
     risk: Floats
+    band_lines: Floats
 
 
 def riskiest_first(risk: Floats, persons: Ints) -> Ints:
@@ -30,7 +32,7 @@ def queue_of(scorer: Scorer, people: People, among: Bools | None = None) -> Queu
     risk = scorer.calibration.risk(people.predicted)
     # Rounded, so that a workbook's 15 digits cannot reorder equal risks.
     ranked = risk.round(11) if among is None else np.where(among, risk.round(11), np.nan)
-    return Queue(riskiest_first(ranked, people.persons), risk)
+    return Queue(riskiest_first(ranked, people.persons), risk, scorer.band_lines)
 
 
 def reach(people: People, queue: Queue) -> Floats:
@@ -70,14 +72,14 @@ def breakdown(people: People, queue: Queue, column: Text, codes: Ints, names: tu
     if (codes[rows] < 0).any():
         codes, names = np.where(codes < 0, len(names), codes), (*names, msg("Not stated"))
 
-    def total(values: Floats | None, lines: Ints = codes[rows], length: int = len(names)) -> Floats:
-        return np.bincount(lines, values, length).astype(np.float64)
+    def total(values: Floats | None) -> Floats:
+        return np.bincount(codes[rows], values, len(names)).astype(np.float64)
 
     counts, measured = total(None), np.full(len(names), np.nan)
     if people.measured is not None:
         at_risk = people.measured.at_risk[rows]
         measured = np.where(total(1.0 - np.isnan(at_risk)) > 0, total(np.nan_to_num(at_risk)), np.nan)
-    by_band = total(None, codes[rows] * _BANDS + bands(people.predicted[rows]), len(names) * _BANDS)
+    chances = band_chances(queue.band_lines, people.predicted[rows])
     return Breakdown(
         column=column,
         names=names,
@@ -85,5 +87,5 @@ def breakdown(people: People, queue: Queue, column: Text, codes: Ints, names: tu
         expected_at_risk=total(queue.risk[rows]),
         measured_at_risk=measured,
         mean_predicted=np.where(counts > 0, total(people.predicted[rows]) / np.maximum(counts, 1), np.nan),
-        bands=by_band.reshape(-1, _BANDS),
+        bands=np.column_stack([total(chance) for chance in chances.T]).round(),
     )

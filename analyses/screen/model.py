@@ -28,6 +28,7 @@ class Scorer:
     least_answered: float
     cascade: Cascade
     calibration: Calibration
+    band_lines: Floats
     familiar: Familiar
 
     @property
@@ -130,7 +131,7 @@ class Breakdown:
     expected_at_risk: Floats
     measured_at_risk: Floats
     mean_predicted: Floats
-    # (names, Harrington's five bands) of predicted scores.
+    # (names, Harrington's five bands): how many are expected to measure in each.
     bands: Floats
 
 

@@ -86,9 +86,10 @@ def item_row(column: Column, group: str = "") -> SchemeRow:
         )
     if healthy := usual_range(column):
         return _scaled(replace(row, reason=msg("The usual healthy range for adults.")), healthy)
-    # One word says too little about a whole sentence, or about a numbered question of a named section.
+    # One word says too little about a sentence ("I refuse alcohol") or a numbered question of a section.
     topic = column.name.rpartition(":")[2]
-    if words.is_short(topic) and not topic[-1:].isdigit() and (named := direction_from_name(topic)):
+    is_label = len(topic.replace("_", " ").split()) <= 2 and not topic[-1:].isdigit()
+    if is_label and (named := direction_from_name(topic)):
         return replace(row, scale=named.direction, reason=named.reason)
     return replace(row, reason=msg("The name does not say which way is better."))
 

@@ -22,7 +22,7 @@ def headline(view: View) -> Message:
     found, at_risk = float(np.interp(view.appointments, view.steps, view.found)), float(view.found[-1])
     if round(at_risk) == 0:
         return msg("Judging by their answers, none of these people is likely to be at risk.")
-    return plural(
+    sentence = plural(
         "{count:,} appointment should reach about {found:,} of the {at_risk:,} people at risk; "
         "inviting at random would reach {chance:,}.",
         "{count:,} appointments should reach about {found:,} of the {at_risk:,} people at risk; "
@@ -32,6 +32,9 @@ def headline(view: View) -> Message:
         at_risk=round(at_risk),
         chance=round(at_risk * view.appointments / view.candidates),
     )
+    if view.faculty and view.listing:
+        return msg("{faculty}: {answer}", faculty=view.faculty, answer=sentence)
+    return sentence
 
 
 def findings(view: View) -> Iterator[Message]:
@@ -117,12 +120,10 @@ def _about_faculty(view: View, faculty: str) -> Message:
     counts, line = view.faculties[faculty]
     everyone = view.totals.everyone
     return msg(
-        "In {faculty}, {share:.0%} of people are expected to be at risk ({expected:,.0f} of {people:,.0f}), "
+        "{faculty}: by their answers alone, the mean risk of its people is {share:.0%}, "
         "against {overall:.0%} overall.",
         faculty=faculty,
         share=float(counts.expected_at_risk[line] / counts.people[line]),
-        expected=float(counts.expected_at_risk[line]),
-        people=float(counts.people[line]),
         overall=float(everyone.expected_at_risk[0] / everyone.people[0]),
     )
 

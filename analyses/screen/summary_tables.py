@@ -126,7 +126,7 @@ def faculties_table(view: View, totals: Totals) -> ResultTable:
         columns.append(ResultColumn("invited", msg("Invited"), invited, ",.0f"))
     if view.model.scorer.has_norms:
         for band, label, counts in zip(BAND_IDS, BAND_LABELS, stacked("bands").T, strict=True):
-            columns.append(ResultColumn(band, msg("Predicted: {band}", band=label), counts, ",.0f"))
+            columns.append(ResultColumn(band, msg("Expected: {band}", band=label), counts, ",.0f"))
     note = (
         None
         if view.listing
@@ -148,9 +148,9 @@ def _invited(view: View, counts: Breakdown) -> Floats:
 def bands_table(totals: Totals, applied: bool) -> ResultTable:
     columns = [
         ResultColumn("band", msg("Band"), Coded(np.arange(len(BAND_IDS)), BAND_LABELS, BAND_IDS)),
-        ResultColumn("predicted", msg("People predicted in it"), totals.everyone.bands[0], ",.0f"),
+        ResultColumn("expected", msg("People expected in it"), totals.everyone.bands[0], ",.0f"),
     ]
     if not applied:
         columns.append(ResultColumn("measured", msg("People measured in it"), totals.measured_bands, ",.0f"))
-    note = msg("Predictions keep nearer the middle than measurements do, so invite by risk and not by band.")
+    note = msg("Expected counts add up each person’s chance of measuring in the band.")
     return ResultTable("bands", msg("Bands"), tuple(columns), note=note)

@@ -117,8 +117,8 @@ THEMES = (
         msg("Family and means"),
         word_pattern(
             "fam mother father parent [mf]edu$ [mf]job$ guardian marital income hhincome poverty home hous "
-            "educat internet work$ семь семейн родител мать$ матери$ отец$ отца$ доход жиль общежити образовани "
-            "финанс"
+            "educat internet work$ семь семейн родител мать$ матери$ отец$ отца$ доход жиль "
+            "общежити образовани финанс"
         ),
     ),
     (
