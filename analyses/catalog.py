@@ -30,25 +30,29 @@ METHODS = {
             "audit",
             msg("Ranking audit"),
             msg("What weights lie behind a league table, and which scores does its formula not explain?"),
-            msg("A row for each institution, with its overall score or place and its partial scores."),
+            msg(
+                "It needs a row for each institution, with its overall score or place and its partial scores."
+            ),
         ),
         Method(
             "curve",
             msg("Grade curves"),
             msg("How do students’ results depend on their entrance scores, and how do faculties differ?"),
-            msg("A row for each student, with an entrance score, a later result and, if you like, a group."),
+            msg(
+                "It needs a row for each student, with an entrance score, a later result and, if you like, a group."
+            ),
         ),
         Method(
             "screen",
             msg("Risk screening"),
             msg("Judging by a questionnaire, who is most likely to be at risk, and whom should we invite?"),
-            msg("A row for each person, with their answers and at least one measured outcome."),
+            msg("It needs a row for each person, with their answers and at least one measured outcome."),
         ),
         Method(
             "index",
             msg("Composite index"),
             msg("How do regions or institutions compare over the years, once signal is told from noise?"),
-            msg("Several indicators for each unit over three or more periods, in any usual layout."),
+            msg("It needs several indicators for each unit over three or more periods, in any usual layout."),
         ),
     )
 }

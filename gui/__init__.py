@@ -1,0 +1,1 @@
+"""The window. It renders reports and declared options, and computes nothing itself."""

@@ -1,0 +1,1 @@
+"""Draws a `Chart` with pyqtgraph. No other package touches that library."""

@@ -1,0 +1,1 @@
+"""Forms and grids built from declared options."""

@@ -1,0 +1,87 @@
+"""A form for some of the declared options of a settings or question class."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from analyses.options import Grid, Option, options_of
+from gui.forms.editor import Context, Editor
+from gui.forms.editors import EDITORS
+from gui.look import tr
+from gui.widgets import button, column, frame, label
+from messages import msg, plural
+from reports.report import Domain
+from sheets.table import Table
+
+
+class GridButton(Editor):
+    """Stands for a grid, which is edited in a dialog of its own."""
+
+    requested = Signal()
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.button = button("")
+        self.button.clicked.connect(self.requested)
+        self.lay_out(self.button)
+
+    def display(self, value: tuple[Any, ...] | None, context: Context) -> None:
+        text = (
+            plural("Edit {count:,} row…", "Edit {count:,} rows…", count=len(value)) if value else msg("Edit…")
+        )
+        self.button.setText(tr(text))
+
+
+def form_options(owner: type, *, advanced: bool | None = None) -> dict[str, Option]:
+    """The options that a form shows. A flag that a grid's dialog sets is not among them."""
+    declared = dict(options_of(owner))
+    set_by_grids = {each.kind.confirms for each in declared.values() if isinstance(each.kind, Grid)}
+    return {
+        name: each
+        for name, each in declared.items()
+        if name not in set_by_grids and advanced in (None, each.advanced)
+    }
+
+
+class OptionForm(QWidget):
+    # A field's name and its new value.
+    edited = Signal(str, object)
+    grid_requested = Signal(str)
+
+    def __init__(self, options: Mapping[str, Option]) -> None:
+        super().__init__()
+        self.editors: dict[str, Editor] = {}
+        self._rows: dict[str, QWidget] = {}
+        for name, option in options.items():
+            editor = (
+                GridButton(option) if isinstance(option.kind, Grid) else EDITORS[type(option.kind)](option)
+            )
+            if isinstance(editor, GridButton):
+                editor.requested.connect(partial(self.grid_requested.emit, name))
+            editor.edited.connect(partial(self.edited.emit, name))
+            captions = [] if editor.labels_itself else [label(option.label, "quiet")]
+            self.editors[name] = editor
+            self._rows[name] = frame(column(*captions, editor, spacing=2))
+            self._rows[name].setToolTip(editor.toolTip())
+        self.setLayout(column(*self._rows.values(), spacing=7))
+
+    def show_settings(self, settings: Any, table: Table | None) -> None:
+        self._show(settings, ((name, Context(table, settings)) for name in self.editors))
+
+    def show_question(self, question: Any, domains: Mapping[str, Domain]) -> None:
+        self._show(question, ((name, Context(domain=domain)) for name, domain in domains.items()))
+
+    @property
+    def shows_anything(self) -> bool:
+        return not all(each.isHidden() for each in self._rows.values())
+
+    def _show(self, owner: Any, contexts: Iterable[tuple[str, Context]]) -> None:
+        offered = dict(contexts)
+        for name, editor in self.editors.items():
+            shown = name in offered and editor.option.applies(owner)
+            if shown:
+                editor.display(getattr(owner, name), offered[name])
+            self._rows[name].setVisible(shown)

@@ -1,0 +1,98 @@
+"""Sorts, searches and copies a result table. No Qt here, so it can run off the window's thread."""
+
+import csv
+import html
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.progress import Progress
+from messages import Language
+from reports.report import Coded, ResultColumn, ResultTable
+from reports.values import cell_texts, is_numeric
+
+_ROWS_A_STEP = 1000
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def arranged(
+    table: ResultTable, search: str, sort_by: str | None, descending: bool, language: Language
+) -> Ints:
+    """The rows whose text holds `search`, in order. Missing values come last either way."""
+    rows = np.arange(len(table))
+    if wanted := _folded(search):
+        found = np.zeros(len(table), dtype=bool)
+        for column in table.columns:
+            if not is_numeric(column):
+                codes, texts = _texts(column, language)
+                found |= np.array([*(wanted in text for text in texts), False])[codes]
+        rows = rows[found]
+    if sort_by is None:
+        return rows
+    keys = _sort_keys(table.column(sort_by), language)[rows]
+    return rows[np.argsort(-keys if descending else keys, kind="stable")]
+
+
+def _folded(text: str) -> str:
+    return text.strip().casefold().replace("ё", "е")
+
+
+def _texts(column: ResultColumn, language: Language) -> tuple[Ints, list[str]]:
+    values = column.values
+    if isinstance(values, Coded):
+        return values.codes, [_folded(language(label)) for label in values.labels]
+    return np.arange(len(values)), [
+        _folded(text) for text in cell_texts(column, range(len(values)), language)
+    ]
+
+
+def _sort_keys(column: ResultColumn, language: Language) -> Floats:
+    if is_numeric(column):
+        return np.asarray(column.values, dtype=float)
+    codes, texts = _texts(column, language)
+    ranks = {text: float(rank) for rank, text in enumerate(sorted(set(texts) - {""}, key=_natural))}
+    return np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])[codes]
+
+
+def _natural(text: str) -> str:
+    """Pads a leading number, so that places such as "9" and "201–250" sort as numbers do."""
+    text = text.removeprefix("=")
+    digits = len(text) - len(text.lstrip("0123456789"))
+    return "0" * (12 - digits) + text if digits else text
+
+
+def clipboard_forms(
+    columns: Sequence[ResultColumn], rows: Ints, language: Language, progress: Progress
+) -> tuple[str, str]:
+    """The cells under their headers, as tab-separated text and as the HTML that Excel and Word prefer."""
+    plain, marked = io.StringIO(), io.StringIO()
+    writer = csv.writer(plain, dialect="excel-tab")
+    numeric = [is_numeric(column) for column in columns]
+    # Excel reads this style as "text", and would otherwise turn 2020/21 or =1+1 into something else.
+    as_text = "style='mso-number-format:\"\\@\"'"
+    headers = [language(column.label) for column in columns]
+    writer.writerow(map(_inert, headers))
+    marked.write("<meta charset='utf-8'><table border='1' style='border-collapse:collapse'><tr>")
+    marked.writelines(f"<th {as_text}>{html.escape(header)}</th>" for header in headers)
+    for start in range(0, len(rows), _ROWS_A_STEP):
+        progress(start / len(rows))
+        batch = rows[start : start + _ROWS_A_STEP].tolist()
+        for texts in zip(*(cell_texts(column, batch, language) for column in columns), strict=True):
+            cells = [
+                (_bare(text, language), "align='right'") if number else (text, as_text)
+                for text, number in zip(texts, numeric, strict=True)
+            ]
+            writer.writerow(_inert(text) if style == as_text else text for text, style in cells)
+            marked.write("</tr><tr>")
+            marked.writelines(f"<td {style}>{html.escape(text)}</td>" for text, style in cells)
+    return plain.getvalue(), marked.getvalue() + "</tr></table>"
+
+
+def _bare(number: str, language: Language) -> str:
+    return number.replace("−", "-").replace(language.thousands_mark, "")
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
