@@ -1,0 +1,1 @@
+"""Curves of a result against an entrance score that is measured with error."""

@@ -1,0 +1,109 @@
+"""What to expect from a student with a given observed input. This does not depend on its reliability."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.progress import SILENT, Progress
+from algorithms.smoothing.grids import inner_bounds, read_off
+from algorithms.smoothing.regression import Regression, logistic, regress_log_odds, regress_mean
+from algorithms.smoothing.sample import Sample
+from algorithms.smoothing.scatter import Scatter, fit_scatter
+
+# The cell of a student whose group the forecast has not seen.
+ANY_CELL = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A curve for each cell, then one for `ANY_CELL`, and the effect of each numeric factor."""
+
+    curves: Floats
+    effects: Floats
+
+    def at(self, grid: Floats, inputs: Floats, cells: Ints, numbers: Floats) -> Floats:
+        return read_off(grid, self.curves, cells, inputs) + numbers @ self.effects
+
+    def only(self, cells: Bools) -> "Surface":
+        return Surface(self.curves[np.append(cells, True)], self.effects)
+
+
+@dataclass(frozen=True, eq=False)
+class Heap:
+    value: float
+    log_odds: Surface
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Forecasts for some students. Means and spreads are those of results above the heap."""
+
+    means: Floats
+    spreads: Floats
+    heap_chances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    grid: Floats
+    means: Surface
+    spreads: Surface
+    heap: Heap | None
+    scatter: Scatter
+    bounds: tuple[float, float]
+    least_spread: float
+
+    def outlook(self, inputs: Floats, cells: Ints, numbers: Floats | None = None) -> Outlook:
+        """With no `numbers`, the numeric factors are at their means."""
+        numbers = np.zeros((len(inputs), len(self.means.effects))) if numbers is None else numbers
+        place = self.grid, inputs, cells, numbers
+        return Outlook(
+            np.clip(self.means.at(*place), *self.bounds),
+            np.maximum(self.spreads.at(*place), self.least_spread),
+            np.zeros(len(inputs)) if self.heap is None else logistic(self.heap.log_odds.at(*place)),
+        )
+
+    def expected(self, outlook: Outlook) -> Floats:
+        """The mean result, heap included."""
+        floor = 0.0 if self.heap is None else self.heap.value
+        return outlook.means + outlook.heap_chances * (floor - outlook.means)
+
+    def only(self, cells: Bools) -> "Forecast":
+        heap = self.heap and Heap(self.heap.value, self.heap.log_odds.only(cells))
+        return replace(self, means=self.means.only(cells), spreads=self.spreads.only(cells), heap=heap)
+
+
+def fit_forecast(sample: Sample, grid: Floats, floor: float | None, progress: Progress = SILENT) -> Forecast:
+    """`floor` is the value of a heap, which is modelled apart from the other results."""
+    rest = sample if floor is None else sample.rows(sample.outcomes > floor)
+    place = grid, rest.inputs, rest.cells, rest.numbers
+    bounds = inner_bounds(rest.outcomes)
+    mean_fit = regress_mean(rest, grid, 16, progress.part(0, 0.3))
+    means = _surface(mean_fit, rest.counts)
+    fitted = np.clip(means.at(*place), *bounds)
+
+    # Residuals understate the error of a new student's forecast, most of all in a small group.
+    misses = np.abs(rest.outcomes - fitted)
+    spread_fit = regress_mean(
+        rest.with_outcomes(misses * np.sqrt(np.pi / 2)), grid, 6, progress.part(0.3, 0.5)
+    )
+    least_spread = max(0.4 * float(misses.mean()), (bounds[1] - bounds[0]) / 500)
+    spreads = np.maximum(spread_fit.curves, least_spread)
+    seen_spreads = np.maximum(_surface(spread_fit, rest.counts).at(*place), least_spread)
+    widened = np.sqrt(spreads**2 + 2 * mean_fit.errors**2)
+    unseen = np.sqrt(rest.counts @ (widened**2 + (mean_fit.curves - means.curves[-1]) ** 2) / len(rest))
+
+    heap = None
+    if floor is not None:
+        in_heap = sample.with_outcomes((sample.outcomes <= floor).astype(float))
+        odds = regress_log_odds(in_heap, grid, progress.part(0.5, 0.9))
+        overall = np.clip(sample.counts @ logistic(odds.curves) / len(sample), 1e-9, 1 - 1e-9)
+        heap = Heap(floor, Surface(np.vstack([odds.curves, np.log(overall / (1 - overall))]), odds.effects))
+    scatter = fit_scatter(rest.outcomes, fitted, seen_spreads, float(sample.outcomes.min()))
+    all_spreads = Surface(np.vstack([widened, unseen]), spread_fit.effects)
+    return Forecast(grid, means, all_spreads, heap, scatter, bounds, least_spread)
+
+
+def _surface(fit: Regression, counts: Ints) -> Surface:
+    return Surface(np.vstack([fit.curves, counts @ fit.curves / counts.sum()]), fit.effects)

@@ -1,0 +1,131 @@
+"""Locally weighted orthogonal regression (Timofeeva and Avrunev, 2014), and LOWESS."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.progress import SILENT, Progress
+from algorithms.smoothing.local_lines import Lines, LocalLines, Nodes
+from algorithms.smoothing.sample import Sample
+
+LocalMethod: TypeAlias = Literal["iterative", "adaptive", "lowess"]
+
+SPANS = np.arange(1, 10) / 10
+MOST_ITERATIONS = 10
+_FEWEST_NEIGHBOURS = 5
+# As a share of the outcome's standard deviation.
+_SETTLED = 0.005
+# The paper judges a span at 150 of its rows. LOWESS needs no iterations, and can afford more.
+_JUDGED_ROWS = {"iterative": 150, "adaptive": 150, "lowess": 600}
+_SEARCHED_ROWS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class LocalFit:
+    """Each array is (span, node)."""
+
+    values: Floats
+    slopes: Floats
+    # Half the width of the value's 95% interval; infinite where the line may as well be vertical.
+    margins: Floats
+    # How far the value moved in the last iteration.
+    last_moves: Floats
+    iterations: Ints
+    leverages: Floats
+
+
+def paper_error_ratio(sample: Sample) -> float:
+    return float(sample.inputs.var() / sample.outcomes.var())
+
+
+def fit_local(
+    sample: Sample,
+    nodes: Nodes,
+    method: LocalMethod,
+    spans: Floats,
+    error_ratio: float,
+    progress: Progress = SILENT,
+) -> LocalFit:
+    """`error_ratio` is γ, the input's error variance over the outcome's. LOWESS takes it as 0."""
+    scale = sample.outcomes.std()
+    fitter = LocalLines(sample, 0.0 if method == "lowess" else error_ratio)
+    neighbours = np.clip((spans * len(sample) + 1e-9).astype(np.int64), _FEWEST_NEIGHBOURS, None)
+    neighbours = np.repeat(np.minimum(neighbours, len(sample)), len(nodes))
+    every = nodes.take(np.tile(np.arange(len(nodes)), len(spans)))
+    moves, iterations = np.zeros(len(every)), np.ones(len(every), dtype=np.int64)
+    if method == "adaptive":
+        chains = np.repeat(np.arange(len(spans)), len(nodes)) * len(sample.levels) + every.cells
+        lines = _sweep(fitter, every, neighbours, chains, progress)
+    elif method == "iterative":
+        lines, moves, iterations = _iterate(fitter, every, neighbours, _SETTLED * scale, progress)
+    else:
+        lines = fitter.fit(every, neighbours, None, progress)
+    shape = len(spans), len(nodes)
+    return LocalFit(
+        lines.values.reshape(shape),
+        lines.slopes.reshape(shape),
+        lines.margins.reshape(shape),
+        moves.reshape(shape),
+        iterations.reshape(shape),
+        lines.leverages.reshape(shape),
+    )
+
+
+def _iterate(
+    fitter: LocalLines, nodes: Nodes, neighbours: Ints, tolerance: float, progress: Progress
+) -> tuple[Lines, Floats, Ints]:
+    """Refit each node with weights from its own estimates of the true inputs, until it settles or alternates."""
+    share = 1 / MOST_ITERATIONS
+    lines = fitter.fit(nodes, neighbours, None, progress.part(0, share))
+    moves, iterations = np.full(len(nodes), np.inf), np.ones(len(nodes), dtype=np.int64)
+    active = np.arange(len(nodes))
+    for count in range(1, MOST_ITERATIONS):
+        stage = progress.part(count * share, (count + 1) * share)
+        refitted = fitter.fit(nodes.take(active), neighbours[active], lines.take(active), stage)
+        move = refitted.values - lines.values[active]
+        finished = (np.abs(move) < tolerance) | (np.abs(move + moves[active]) < tolerance)
+        lines.put(active, refitted)
+        moves[active] = move
+        iterations[active] += 1
+        active = active[~finished]
+        if not len(active):
+            break
+    return lines, np.abs(moves), iterations
+
+
+def _sweep(fitter: LocalLines, nodes: Nodes, neighbours: Ints, chains: Ints, progress: Progress) -> Lines:
+    """Walk up each chain of nodes, taking the true inputs from the previous node's line."""
+    order = np.lexsort((nodes.inputs, chains))
+    positions = np.arange(len(order)) - np.searchsorted(chains[order], chains[order])
+    lines, steps = fitter.blank(len(nodes)), int(positions.max()) + 1
+    for step in range(steps):
+        places = np.flatnonzero(positions == step)
+        now = order[places]
+        previous = lines.take(order[places - 1]) if step else None
+        stage = progress.part(step / steps, (step + 1) / steps)
+        lines.put(now, fitter.fit(nodes.take(now), neighbours[now], previous, stage))
+    return lines
+
+
+def span_errors(
+    sample: Sample, method: LocalMethod, error_ratio: float, progress: Progress = SILENT
+) -> Floats:
+    """For each of `SPANS`, the RMSE of the fit against the observed outcomes at evenly spread rows."""
+    sample = sample.rows(np.lexsort((sample.outcomes, sample.inputs, sample.cells)))
+    sample = sample.rows(_evenly(len(sample), _SEARCHED_ROWS))
+    judged = sample.rows(_evenly(len(sample), _JUDGED_ROWS[method]))
+    nodes = Nodes(judged.inputs, judged.cells, judged.numbers)
+    fit = fit_local(sample, nodes, method, SPANS, error_ratio, progress)
+    residuals = judged.outcomes - fit.values
+    if method == "lowess":
+        # Least squares always fits its own rows best at the smallest span, so each row is left out.
+        residuals /= np.maximum(1 - fit.leverages, 0.05)
+    errors: Floats = np.sqrt((residuals**2).mean(axis=1))
+    return errors
+
+
+def _evenly(count: int, most: int) -> Ints:
+    taken = min(count, most)
+    return ((np.arange(taken) + 0.5) * count / taken).astype(np.int64)

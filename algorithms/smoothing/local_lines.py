@@ -1,0 +1,164 @@
+"""One weighted orthogonal line, with factors, at each of many nodes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.progress import Progress
+from algorithms.smoothing.sample import Sample, cell_slices
+
+# Nodes are fitted in batches of about this many (node, row) pairs, which stay in the processor's cache.
+_BATCH = 50_000
+_RIDGE = 1e-9
+_STEEPEST = np.pi / 2 - 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    inputs: Floats
+    cells: Ints
+    numbers: Floats
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def take(self, which: Ints | slice) -> "Nodes":
+        return Nodes(self.inputs[which], self.cells[which], self.numbers[which])
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    values: Floats
+    slopes: Floats
+    margins: Floats
+    # The weight that a row standing on the node has in its own least-squares value.
+    leverages: Floats
+    # (node, regressor): intercept, dummies and numeric factors, in standardised units.
+    effects: Floats
+
+    def take(self, which: Ints | slice) -> "Lines":
+        return Lines(*(array[which] for array in vars(self).values()))
+
+    def put(self, which: Ints | slice, lines: "Lines") -> None:
+        for mine, theirs in zip(vars(self).values(), vars(lines).values(), strict=True):
+            mine[which] = theirs
+
+
+class LocalLines:
+    def __init__(self, sample: Sample, error_ratio: float) -> None:
+        sample = sample.rows(np.argsort(sample.cells, kind="stable"))
+        self.centre, self.scale = sample.inputs.mean(), sample.inputs.std()
+        self.outcome_centre, self.outcome_scale = sample.outcomes.mean(), sample.outcomes.std() or 1.0
+        self.inputs = (sample.inputs - self.centre) / self.scale
+        self.outcomes = (sample.outcomes - self.outcome_centre) / self.outcome_scale
+        self.ratio = error_ratio * (self.outcome_scale / self.scale) ** 2
+        spreads = sample.numbers.std(axis=0)
+        self.spreads = np.where(spreads > 0, spreads, np.inf)
+        self.numbers = sample.numbers / self.spreads
+        self.counts, self.slices = sample.counts, cell_slices(sample.counts)
+        self.design, self.between = _dummies(sample)
+        own = np.column_stack([np.ones(len(sample)), self.numbers, self.inputs, self.outcomes])
+        self.width = own.shape[1]
+        self.products = (own[:, :, None] * own[:, None, :]).reshape(len(own), -1)
+
+    def blank(self, count: int) -> Lines:
+        effects = np.zeros((count, self.design.shape[1] + self.numbers.shape[1]))
+        return Lines(np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count), effects)
+
+    def fit(self, nodes: Nodes, neighbours: Ints, previous: Lines | None, progress: Progress) -> Lines:
+        """Weights come from the true inputs that the `previous` lines imply, or else from the observed ones."""
+        moments = np.empty((len(nodes), len(self.slices), self.width**2))
+        effective, totals = np.empty(len(nodes)), np.empty(len(nodes))
+        size = max(1, _BATCH // len(self.inputs))
+        for start in range(0, len(nodes), size):
+            progress(start / len(nodes))
+            batch = slice(start, start + size)
+            lines = None if previous is None else previous.take(batch)
+            weights = self._weights(nodes.take(batch), neighbours[batch], lines)
+            for cell, rows in enumerate(self.slices):
+                moments[batch, cell] = weights[:, rows] @ self.products[rows]
+            totals[batch] = moments[batch, :, 0].sum(axis=1)
+            effective[batch] = totals[batch] ** 2 / np.einsum("ij,ij->i", weights, weights)
+        moments /= totals[:, None, None]
+        return self._lines(nodes, moments.reshape(len(nodes), -1, self.width, self.width), effective, totals)
+
+    def _weights(self, nodes: Nodes, neighbours: Ints, lines: Lines | None) -> Floats:
+        at = ((nodes.inputs - self.centre) / self.scale)[:, None]
+        if lines is None:
+            distances = self.inputs - at
+        else:
+            slopes = (lines.slopes * self.scale / self.outcome_scale)[:, None]
+            keep = 1 / (1 + self.ratio * slopes**2)
+            pull, dummies = self.ratio * slopes * keep, self.design.shape[1]
+            mixing = np.hstack([keep, pull, -pull * lines.effects[:, dummies:]])
+            distances = mixing @ np.vstack([self.inputs, self.outcomes, self.numbers.T])
+            distances -= np.repeat(
+                at + pull * (lines.effects[:, :dummies] @ self.design.T), self.counts, axis=1
+            )
+        distances *= distances
+        distances += np.repeat(self.between[nodes.cells], self.counts, axis=1)
+        for column, value in zip(self.numbers.T, (nodes.numbers / self.spreads).T, strict=True):
+            distances += (column - value[:, None]) ** 2
+        reach = np.sort(distances, axis=1)[np.arange(len(nodes)), neighbours - 1]
+        # Slightly wider, so that neighbours which all tie with the farthest still have weight.
+        distances *= (1 / (reach * (1 + 1e-9) + 1e-18))[:, None]
+        np.minimum(distances, 1, out=distances)
+        closeness: Floats = 1 - distances * np.sqrt(distances)
+        return closeness * closeness * closeness
+
+    def _lines(self, nodes: Nodes, moments: Floats, effective: Floats, totals: Floats) -> Lines:
+        design = self.design
+        across = design.T @ moments[:, :, 0, 1:]
+        full = np.block([
+            [(design.T * moments[:, None, :, 0, 0]) @ design, across],
+            [across.swapaxes(1, 2), moments[:, :, 1:, 1:].sum(axis=1)],
+        ])  # fmt: skip
+        regressors = np.hstack([design[nodes.cells], nodes.numbers / self.spreads])
+        # The ridge gives a level that is absent from the neighbourhood a coefficient of 0.
+        ridge = np.diag(np.r_[0, np.full(regressors.shape[1] - 1, _RIDGE)])
+        sides = np.concatenate([full[:, :-2, -2:], regressors[:, :, None]], axis=2)
+        solved = np.linalg.solve(full[:, :-2, :-2] + ridge, sides)
+        left = full[:, -2:, -2:] - full[:, -2:, :-2] @ solved[:, :, :2]
+        pp, py, yy = np.maximum(left[:, 0, 0], 0) + 1e-10, left[:, 0, 1], np.maximum(left[:, 1, 1], 0)
+        mean_input, mean_outcome, own_leverage = np.einsum("nr,nrk->kn", regressors, solved)
+        offsets = (nodes.inputs - self.centre) / self.scale - mean_input
+
+        slopes, slope_margins = self._slopes(pp, py, yy, np.maximum(effective - 2, 1e-3))
+        scatter = np.maximum(yy - 2 * slopes * py + slopes**2 * pp, 0)
+        level_margins = 1.96 * np.sqrt(scatter * np.abs(own_leverage) / effective)
+        return Lines(
+            self.outcome_centre + self.outcome_scale * (mean_outcome + slopes * offsets),
+            slopes * self.outcome_scale / self.scale,
+            self.outcome_scale * np.hypot(level_margins, slope_margins * (np.abs(offsets) + 1e-12)),
+            (own_leverage + offsets**2 / pp) / totals,
+            solved[:, :, 1] - slopes[:, None] * solved[:, :, 0],
+        )
+
+    def _slopes(self, pp: Floats, py: Floats, yy: Floats, freedom: Floats) -> tuple[Floats, Floats]:
+        """Each slope, and the farther end of its 95% interval as a distance from it."""
+        determinant = np.maximum(pp * yy - py**2, 0)
+        if self.ratio == 0:
+            return py / pp, 1.96 * np.sqrt(determinant / freedom) / pp
+        # The paper's formula, as the angle of the major axis: it has no division by a zero covariance.
+        root = np.sqrt(self.ratio)
+        rise, run = 2 * root * py, pp - self.ratio * yy
+        angles = np.clip(np.arctan2(rise, run) / 2, -_STEEPEST, _STEEPEST)
+        turns = 1.96 * root * np.sqrt(determinant / freedom) / (np.hypot(rise, run) + 1e-300)
+        steepest = np.abs(angles) + turns
+        margins = np.tan(np.minimum(steepest, _STEEPEST)) - np.tan(np.abs(angles))
+        return np.tan(angles) / root, np.where(steepest < _STEEPEST, margins / root, np.inf)
+
+
+def _dummies(sample: Sample) -> tuple[Floats, Floats]:
+    """Each cell's intercept and dummies, and the squared distances between cells' standardised dummies."""
+    columns, between = [np.ones((len(sample.levels), 1))], np.zeros((len(sample.levels),) * 2)
+    for factor in sample.levels.T:
+        dummies = np.eye(factor.max() + 1)[factor]
+        shares = sample.counts @ dummies / len(sample)
+        if shares.max() < 1:
+            columns.append(dummies)
+            # The average over which dummy is dropped, so that the order of the levels does not matter.
+            costs = (dummies @ (1 / np.maximum(shares * (1 - shares), 1e-6))) * (1 - 1 / len(shares))
+            between += (factor[:, None] != factor) * (costs[:, None] + costs)
+    return np.hstack(columns), between

@@ -1,0 +1,48 @@
+"""Values that no curve should be fitted through: a heap at the floor, and slips far from all the rest."""
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+
+_SMALLEST_HEAP = 5
+_FEWEST_ABOVE_HEAP = 10
+
+
+def find_floor(outcomes: Floats) -> float | None:
+    """The lowest outcome, if far more rows have it than the values just above would suggest."""
+    values, counts = np.unique(outcomes, return_counts=True)
+    if len(values) < 4 or counts[0] < _SMALLEST_HEAP or counts[1:].sum() < _FEWEST_ABOVE_HEAP:
+        return None
+    span = values[-1] - values[0]
+    nearby = counts[1:][values[1:] <= max(values[0] + span / 20, values[1])].sum()
+    stands_apart = values[1] - values[0] > max(span / 5, 1.5 * np.diff(values[1:]).max())
+    stands_out = counts[0] > 1.5 * nearby + 2 * np.sqrt(counts[0])
+    return float(values[0]) if stands_apart or stands_out else None
+
+
+def far_inputs(inputs: Floats) -> Bools:
+    """Inputs cut off from the middle ones by a wide empty stretch, such as 0 typed for "no exam"."""
+    lower, upper = np.quantile(inputs, [0.25, 0.75])
+    # Small samples have wide gaps by chance.
+    return _beyond_gap(inputs, (upper - lower) * (2 + 20 / len(inputs)))
+
+
+def far_outcomes(outcomes: Floats) -> Bools:
+    """Outcomes off the scale, such as 999. A result between 0 and the rest is a real one, however low."""
+    lower, upper = np.quantile(outcomes, [0.05, 0.95], method="closest_observation")
+    far = _beyond_gap(outcomes, max(3 * (upper - lower), abs(upper) if upper > lower else 0))
+    return far & ~((outcomes >= 0) & (outcomes <= upper))
+
+
+def _beyond_gap(values: Floats, widest: float) -> Bools:
+    distinct = np.unique(values)
+    if widest <= 0 or len(distinct) < 4:
+        return np.zeros(len(values), dtype=bool)
+    stretches = np.r_[0, np.cumsum(np.diff(distinct) > widest)]
+    stretch_of = stretches[np.searchsorted(distinct, values)]
+    # Two scales in one column, or two intakes, are no slip: a large stretch stays unless it is one value.
+    large = np.bincount(stretch_of) >= 0.1 * len(values)
+    kept = large & (np.bincount(stretches) > 1)
+    kept[np.bincount(stretch_of).argmax()] = True
+    far: Bools = ~kept[stretch_of]
+    return far

@@ -1,0 +1,95 @@
+"""Maximises a penalised likelihood, and chooses the penalties from the data as it goes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from algorithms.arrays import Floats
+from algorithms.progress import SILENT, Progress
+from algorithms.smoothing.terms import Layout
+
+_MOST_STEPS = 120
+# In units of log likelihood, where 0.5 is a move of one standard error.
+_SETTLED_GAIN = 0.01
+_LEAST_DAMPING = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Slopes:
+    """Derivatives of a log likelihood by each cell's coefficients."""
+
+    gradient: Floats
+    information: Floats
+    # A positive definite stand-in, blended in wherever `information` leads astray.
+    safe_information: Floats
+
+
+# From (cell, feature) coefficients to the log likelihood and, on request, its derivatives.
+Likelihood = Callable[[Floats], tuple[float, Callable[[], Slopes]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    parameters: Floats
+    covariance: Floats
+    # For each term: its variance, and the effective number of parameters that it uses.
+    variances: Floats
+    freedom: Floats
+    converged: bool
+
+
+def maximise(
+    likelihood: Likelihood,
+    layout: Layout,
+    start: Floats,
+    variances: Floats | None = None,
+    progress: Progress = SILENT,
+) -> Optimum:
+    """Damped Newton steps, each followed by a Fellner–Schall step towards the terms' likeliest variances."""
+    guesses = np.array([term.variance for term in layout.terms])
+    weights = np.array([min(term.weight, 1e12) for term in layout.terms])
+    variances = guesses if variances is None else variances
+    parameters, damping, converged = start, 0.0, False
+    value, differentiate = likelihood(layout.coefficients(parameters))
+    for count in range(_MOST_STEPS):
+        progress(1 - 0.9**count)
+        slopes = differentiate()
+        precision = 1 / variances[layout.term_of]
+        gradient = layout.gradient(slopes.gradient) - precision * parameters
+        before = value - precision @ parameters**2 / 2
+        while True:
+            root, damping = _factorise(layout, slopes, precision, damping)
+            step = lapack.dpotrs(root, gradient, lower=True)[0]
+            moved, gain = parameters + step, gradient @ step / 2
+            value, differentiate = likelihood(layout.coefficients(moved))
+            if value - precision @ moved**2 / 2 >= before - _SETTLED_GAIN or damping > 1e12:
+                break
+            damping = max(4 * damping, 0.02)
+            progress(1 - 0.9**count)
+        parameters = moved
+        inverse_root = lapack.dtrtri(root, lower=True)[0]
+        unused = np.einsum("ij,ij->j", inverse_root, inverse_root) * precision
+        freedom = np.maximum(np.bincount(layout.term_of, 1 - unused), 0)
+        squares = np.bincount(layout.term_of, parameters**2)
+        change = np.log((squares + weights * guesses) / (freedom + weights) / variances)
+        if count and gain * (1 + damping) < _SETTLED_GAIN and (freedom * change**2).max() < 0.02:
+            converged = True
+            break
+        variances = variances * np.exp(np.clip(change, -1.5, 1.5))
+        damping = damping / 5 if damping > _LEAST_DAMPING else 0.0
+    if damping:
+        inverse_root = lapack.dtrtri(_factorise(layout, slopes, precision, 0.0)[0], lower=True)[0]
+    return Optimum(parameters, inverse_root.T @ inverse_root, variances, freedom, converged)
+
+
+def _factorise(layout: Layout, slopes: Slopes, precision: Floats, damping: float) -> tuple[Floats, float]:
+    """The Cholesky factor of the penalised information, and the least damping, from this one up, that has one."""
+    while True:
+        matrix = layout.information(slopes.information + damping * slopes.safe_information)
+        matrix.flat[:: layout.size + 1] += precision + 1e-10 * (1 + damping) * np.abs(matrix.diagonal())
+        root, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
+        if not failed or damping > 1e12:
+            return root, damping
+        damping = max(4 * damping, _LEAST_DAMPING)

@@ -1,0 +1,54 @@
+"""The rows that a curve is fitted to."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Complete rows. A cell is one combination of the categorical factors' levels, and has one curve."""
+
+    inputs: Floats
+    outcomes: Floats
+    cells: Ints
+    # (cell, factor): each cell's level of each categorical factor, counted from 0.
+    levels: Ints
+    # (row, factor): numeric factors, centred, since curves are drawn where these are 0.
+    numbers: Floats
+
+    @staticmethod
+    def of(inputs: Floats, outcomes: Floats, groups: Ints | None = None) -> "Sample":
+        """A sample with at most one factor, which is categorical."""
+        cells = np.zeros(len(inputs), dtype=np.int64) if groups is None else groups
+        levels = np.arange(cells.max() + 1)[:, None]
+        return Sample(inputs, outcomes, cells, levels, np.empty((len(inputs), 0)))
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.cells, minlength=len(self.levels))
+
+    def rows(self, kept: Bools | Ints) -> "Sample":
+        """These rows, with cells numbered as before."""
+        return Sample(
+            self.inputs[kept], self.outcomes[kept], self.cells[kept], self.levels, self.numbers[kept]
+        )
+
+    def with_outcomes(self, outcomes: Floats) -> "Sample":
+        return replace(self, outcomes=outcomes)
+
+    def within_cells(self, values: Floats) -> Floats:
+        """What is left of `values` once each cell's mean is removed."""
+        means = np.bincount(self.cells, values, len(self.levels)) / np.maximum(self.counts, 1)
+        return values - means[self.cells]
+
+
+def cell_slices(counts: Ints) -> list[slice]:
+    """Where each cell stands among rows sorted by cell."""
+    ends = np.cumsum(counts).tolist()
+    return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,24 @@
+"""Grade curves: how results depend on entrance scores, and how groups of students differ."""
+
+from analyses.analysis import Analysis
+from analyses.curve.example import example
+from analyses.curve.fitting import fit, refine
+from analyses.curve.guess import guess
+from analyses.curve.model import Model
+from analyses.curve.present import present
+from analyses.curve.reuse import apply, without_people
+from analyses.curve.settings import Question, Settings, columns_used
+
+ANALYSIS = Analysis(
+    settings=Settings,
+    question=Question,
+    model=Model,
+    guess=guess,
+    columns_used=columns_used,
+    fit=fit,
+    present=present,
+    example=example,
+    refine=refine,
+    apply=apply,
+    without_people=without_people,
+)

@@ -1,0 +1,30 @@
+"""A fictional university's first session."""
+
+from algorithms.smoothing.simulate import university
+from analyses.analysis import Example
+from analyses.curve.settings import Question, Settings
+from messages import Language, msg
+
+_STUDENTS = 640
+
+
+def example(language: Language) -> Example[Settings, Question]:
+    sample = university(_STUDENTS, seed=7).sample
+    header = [
+        language(text)
+        for text in (msg("Student"), msg("Faculty"), msg("Entrance score"), msg("Session average"))
+    ]
+    faculties = [language(text) for text in (msg("Engineering"), msg("Economics"), msg("Humanities"))]
+    columns = zip(sample.cells.tolist(), sample.inputs.tolist(), sample.outcomes.tolist(), strict=True)
+    rows: list[list[str | float]] = [
+        [language(msg("Student {code}", code=f"{number:03}")), faculties[cell], score, result]
+        for number, (cell, score, result) in enumerate(columns, 1)
+    ]
+    name, faculty, entrance, average = header
+    settings = Settings(input=entrance, outcome=(average,), factors=(faculty,), name=name, quantities=())
+    return Example(
+        language(msg("Fictional University, first session")),
+        [header, *rows],
+        settings,
+        Question(pass_mark=60.0),
+    )

@@ -1,0 +1,121 @@
+"""From a table to a model: the forecasts, then the curves by the chosen method."""
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.progress import Progress
+from algorithms.smoothing.correction import Correction
+from algorithms.smoothing.extent import extent
+from algorithms.smoothing.forecast import fit_forecast
+from algorithms.smoothing.grids import nearest, round_grid
+from algorithms.smoothing.oddities import find_floor
+from algorithms.smoothing.sample import Sample
+from analyses.curve.checks import check_sample
+from analyses.curve.cohort import cohort_of
+from analyses.curve.latent_curves import with_latent_curves, with_variants
+from analyses.curve.local_curves import with_local_curves, with_span_errors
+from analyses.curve.model import Block, Model
+from analyses.curve.settings import Settings
+from analyses.curve.students import Students, read_students
+from analyses.options import options_of
+from messages import Notice, msg
+from sheets.table import Table
+
+_GRID_STEPS = 80
+_FEW_ROWS = 50
+
+
+def fit(table: Table, settings: Settings, progress: Progress) -> Model:
+    students = read_students(table, settings)
+    inputs = np.concatenate([sample.inputs for sample in students.samples])
+    grid = round_grid(inputs.min(), inputs.max(), _GRID_STEPS)
+    forecasting, blocks = progress.part(0, 0.3, msg("Fitting the forecasts")), []
+    for index in range(len(students.samples)):
+        stage = forecasting.part(index / len(students.samples), (index + 1) / len(students.samples))
+        blocks.append(_block(students, index, grid, settings, stage))
+    low, middle, high = nearest(grid, np.quantile(inputs, [0.1, 0.5, 0.9])).tolist()
+    if low == high:
+        low, high = 0, len(grid) - 1
+    model = Model(
+        settings.method,
+        students.input,
+        settings.name or "",
+        students.factors,
+        students.quantities,
+        students.quantity_means,
+        students.cells,
+        grid,
+        (low, middle, high),
+        tuple(blocks),
+        None,
+        (*students.notices, *_setting_notices(settings, min(map(len, students.samples)))),
+        students.people,
+    )
+    add_curves = with_latent_curves if settings.method == "latent" else with_local_curves
+    return add_curves(
+        model, _curve_samples(model, students), settings, progress.part(0.3, 1, msg("Fitting the curves"))
+    )
+
+
+def refine(table: Table, settings: Settings, model: Model, progress: Progress) -> Model:
+    """Adds how the curves move with the reliability, or how the error moves with the span."""
+    if model.applied:
+        return model
+    samples = _curve_samples(model, read_students(table, settings))
+    if model.method == "latent":
+        return with_variants(model, samples, progress.part(0, 1, msg("Trying other reliabilities")))
+    return with_span_errors(model, samples, progress.part(0, 1, msg("Trying other shares of neighbours")))
+
+
+def _curve_samples(model: Model, students: Students) -> list[Sample]:
+    floors = (block.forecast.heap and block.forecast.heap.value for block in model.blocks)
+    return [
+        _curve_sample(sample, floor, model.method)
+        for sample, floor in zip(students.samples, floors, strict=True)
+    ]
+
+
+def _curve_sample(sample: Sample, floor: float | None, method: str) -> Sample:
+    """The published methods know nothing of heaps, and take every row."""
+    return sample if floor is None or method != "latent" else sample.rows(sample.outcomes > floor)
+
+
+def _block(students: Students, index: int, grid: Floats, settings: Settings, progress: Progress) -> Block:
+    """All but the curves."""
+    sample = students.samples[index]
+    floor = find_floor(sample.outcomes) if settings.separate_floor else None
+    if floor is not None:
+        above = sample.rows(sample.outcomes > floor)
+        check_sample(above, students.input, students.outcomes[index], students.factors, students.quantities)
+    forecast = fit_forecast(sample, grid, floor, progress)
+    for_curves = _curve_sample(sample, floor, settings.method)
+    return Block(
+        students.outcomes[index],
+        sample.counts,
+        for_curves.counts,
+        0 if floor is None else int((sample.outcomes <= floor).sum()),
+        extent(sample, grid)[0],
+        extent(for_curves, grid)[1],
+        np.empty((0, 0)),
+        Correction(sample).link_strength,
+        forecast,
+        cohort_of(forecast, students.people, students.quantity_means),
+    )
+
+
+def _setting_notices(settings: Settings, rows: int) -> list[Notice]:
+    given = {
+        "reliability": settings.reliability is not None
+        and (settings.method == "lowess" or settings.error_ratio is not None),
+        "error_ratio": settings.error_ratio is not None and settings.method == "lowess",
+        "span": settings.span is not None and settings.method == "latent",
+    }
+    notices = [
+        Notice("unused_option", msg("“{option}” has no effect with these settings.", option=declared.label))
+        for name, declared in options_of(settings)
+        if given.get(name)
+    ]
+    if rows < _FEW_ROWS:
+        text = msg("With so few students ({rows}), the curves and chances are only a rough guide.", rows=rows)
+        notices.append(Notice("few_rows", text, "warning"))
+    return notices

@@ -1,0 +1,124 @@
+"""A fitted set of curves as plain numbers. Field names are the saved format."""
+
+from dataclasses import dataclass
+
+from algorithms.arrays import Floats, Ints
+from algorithms.smoothing.forecast import Forecast
+from analyses.curve.settings import Method
+from messages import Notice
+
+# What became of a published method's fit at a point. Only the first two are drawn.
+SOUND, UNSETTLED, UNIDENTIFIED, IMPOSSIBLE = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """The corrected curves under another reliability."""
+
+    reliability: float
+    curves: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Latent:
+    """What the default method knows beyond the curves themselves."""
+
+    reliability: float
+    # (cell, grid point): standard errors of the curves.
+    errors: Floats
+    # (cell, 4): errors of the mean slope between the outer landmarks, then of the differences in slope
+    # between the thirds: second less first, third less first, third less second.
+    slope_errors: Floats
+    # (pair of cells, knot): the error of two curves' difference over what it would be were they independent.
+    # Pairs run as in the upper triangle; knots are evenly spread over the grid. None where cells are many.
+    pair_factors: Floats | None
+    # For one unit of each quantity, at equal preparation.
+    effects: Floats
+    effect_errors: Floats
+    freedom: float
+    stray_share: float
+    variants: tuple[Variant, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The students being forecast, by cell. A last row holds those of groups that the model has not seen."""
+
+    students: Ints
+    # (cell, mark of the forecast's scatter).
+    expected_below: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One outcome column."""
+
+    name: str
+    # By cell: the rows fitted, and those of them that the curve rests on.
+    counts: Ints
+    curve_counts: Ints
+    heap_count: int
+    # (cell, 2): the first and last grid points that the cell's data reach.
+    reach: Ints
+    # (cell, 4): grid points that cut the middle 80% of the cell's inputs into three equal stretches.
+    landmarks: Ints
+    # (cell, grid point), NaN where nothing is drawn.
+    curves: Floats
+    # The link of input and outcome within cells, in standard errors.
+    link_strength: float
+    forecast: Forecast
+    cohort: Cohort
+    latent: Latent | None = None
+    # (cell, grid point), for the published methods.
+    statuses: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """How a published method was run."""
+
+    span: float
+    error_ratio: float
+    # The RMSE at each of the paper's spans, once known.
+    span_errors: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """A value for each row of the table, NaN where it has none."""
+
+    names: tuple[str, ...] | None
+    source_rows: Ints
+    inputs: Floats
+    # (row, block) and (row, quantity).
+    outcomes: Floats
+    quantities: Floats
+    # The row's cell; -1 for a group that the model has not seen, and -2 for a row with no forecast.
+    cells: Ints
+    # These name cells of the sheet or quote their values.
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    method: Method
+    input: str
+    name_column: str
+    factors: tuple[str, ...]
+    quantities: tuple[str, ...]
+    quantity_means: Floats
+    # Each cell's value of each factor.
+    cells: tuple[tuple[str, ...], ...]
+    grid: Floats
+    # The grid points nearest to the 10th, 50th and 90th percentiles of the input.
+    typical: tuple[int, int, int]
+    blocks: tuple[Block, ...]
+    neighbourhood: Neighbourhood | None
+    notices: tuple[Notice, ...]
+    people: People | None
+    # True where the cohort is new students, forecast by curves fitted to others.
+    applied: bool = False
+    hidden_groups: int = 0
+
+
+NO_FORECAST = -2

@@ -1,0 +1,28 @@
+"""From a model and a question to the report."""
+
+from analyses.curve.answers import Answers
+from analyses.curve.charts import charts
+from analyses.curve.findings import findings, headline
+from analyses.curve.model import Model
+from analyses.curve.remarks import figures, limits, method_text, notices
+from analyses.curve.settings import Question
+from analyses.curve.tables import tables
+from analyses.curve.view import View
+from reports.report import Report
+
+
+def present(model: Model, question: Question) -> Report:
+    view = View(model, question)
+    answers = Answers.of(view)
+    return Report(
+        headline(answers),
+        findings(answers),
+        figures(answers),
+        notices(answers),
+        tables(answers),
+        charts(answers),
+        limits(model),
+        method_text(model),
+        subject=view.focus.name if view.focus else None,
+        domains=view.domains(),
+    )

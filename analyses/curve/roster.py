@@ -1,0 +1,96 @@
+"""Each student's forecast beside their result."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.smoothing.chances import Chances
+from analyses.curve.cohort import outlook_of
+from analyses.curve.measures import Prospects, prospects
+from analyses.curve.model import NO_FORECAST, People
+from analyses.curve.view import View
+from analyses.privacy import SMALLEST_GROUP
+
+AS_EXPECTED, FAR_BELOW, FAR_ABOVE, IN_HEAP, NO_RESULT, LEFT_OUT = range(6)
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """An entry for each row of the table and each block, with a row's blocks side by side."""
+
+    rows: Ints
+    blocks: Ints
+    # An index into the view's levels, or -1.
+    levels: Ints
+    inputs: Floats
+    outcomes: Floats
+    prospects: Prospects
+    statuses: Ints
+    # The share of ordinary students whom chance alone would mark as far from expectation.
+    chance_share: float
+
+
+def roster_of(view: View, people: People) -> Roster:
+    model = view.model
+    shape = len(people.inputs), len(model.blocks)
+    columns = np.full((len(fields(Prospects)), *shape), np.nan)
+    statuses = np.full(shape, LEFT_OUT)
+    level_of = np.full((len(model.cells) - NO_FORECAST, shape[1]), -1)
+    for level in view.levels:
+        level_of[level.cell, level.block_index] = level.index
+    # A small sample cannot show what is as rare as one in a hundred.
+    tail = 0.01 if min(block.counts.sum() for block in model.blocks) >= 200 else 0.025
+    for index, block in enumerate(model.blocks):
+        rows, outlook = outlook_of(block.forecast, people, model.quantity_means)
+        chances, outcomes = Chances(block.forecast, outlook), people.outcomes[rows, index]
+        columns[:, rows, index] = list(vars(prospects(block, outlook, view.mark, chances)).values())
+        as_low, as_high = chances.tails(np.nan_to_num(outcomes))
+        tests = [np.isnan(outcomes), outcomes == chances.floor, as_low < tail, as_high < tail]
+        statuses[rows, index] = np.select(tests, [NO_RESULT, IN_HEAP, FAR_BELOW, FAR_ABOVE], AS_EXPECTED)
+    rows, blocks = np.indices(shape).reshape(2, -1)
+    return Roster(
+        rows,
+        blocks,
+        level_of[people.cells].ravel(),
+        people.inputs[rows],
+        people.outcomes.ravel(),
+        Prospects(*columns.reshape(len(columns), -1)),
+        statuses.ravel(),
+        2 * tail,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Tenths:
+    """Students with a result, cut by entrance score into up to ten equal groups: a check on the chances."""
+
+    scores: Floats
+    students: Floats
+    observed_below: Floats
+    expected_below: Floats
+    observed_heap: Floats
+
+
+def tenths_of(view: View, roster: Roster) -> Tenths | None:
+    """For the level in focus, or else for everyone in the block shown."""
+    chosen = (roster.statuses < NO_RESULT) & (roster.blocks == view.model.blocks.index(view.block))
+    if view.focus is not None:
+        chosen &= roster.levels == view.focus.index
+    inputs, count = roster.inputs[chosen], min(10, int(chosen.sum()) // 20)
+    if count < 2:
+        return None
+    groups = np.searchsorted(np.quantile(inputs, np.arange(1, count) / count), inputs)
+    students = np.bincount(groups)
+    enough = students >= SMALLEST_GROUP
+
+    def means(values: Floats) -> Floats:
+        return np.bincount(groups, values)[enough] / students[enough]
+
+    return Tenths(
+        means(inputs),
+        students[enough].astype(float),
+        means(1.0 * (roster.outcomes[chosen] < view.mark)),
+        means(roster.prospects.chance_below[chosen]),
+        means(1.0 * (roster.statuses[chosen] == IN_HEAP)),
+    )

@@ -1,0 +1,117 @@
+"""What the user chooses before a fit, and what they can ask of it afterwards."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from analyses.options import Choice, Flag, ManyColumns, Number, OneColumn, Pick, option
+from messages import msg
+
+Method: TypeAlias = Literal["latent", "iterative", "adaptive", "lowess"]
+
+USUAL_RELIABILITY = 0.9
+METHODS = {
+    "latent": msg("True preparation (recommended)"),
+    "iterative": msg("Iterative, as published"),
+    "adaptive": msg("Adaptive, as published"),
+    "lowess": msg("Plain LOWESS"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    input: str | None = option(
+        None,
+        OneColumn(numeric=True),
+        msg("Entrance score"),
+        msg("What students came in with, such as the total of their entrance exams."),
+    )
+    outcome: tuple[str, ...] | None = option(
+        None,
+        ManyColumns(numeric=True),
+        msg("Later result"),
+        msg("Such as the first session’s average. Choose several columns to compare blocks of subjects."),
+    )
+    factors: tuple[str, ...] | None = option(
+        None,
+        ManyColumns(),
+        msg("Compare by"),
+        msg("Each faculty or other group gets a curve of its own. A quantity, such as age, is held equal."),
+        resets=("quantities",),
+    )
+    name: str | None = option(
+        None,
+        OneColumn(optional=True),
+        msg("Student’s name or code"),
+        msg("Only labels the rows of the result."),
+    )
+    method: Method = option("latent", Choice(METHODS), msg("Curve method"), advanced=True)
+    reliability: float | None = option(
+        None,
+        Number(0.5, 1.0, unset=msg("Automatic")),
+        msg("Reliability of the entrance score"),
+        msg(
+            "How much of the difference between students’ scores is real, and not luck on the day: 1 is a "
+            "perfect exam. Automatic means 0.9, which is usual for entrance exams; the published methods "
+            "then follow their paper."
+        ),
+        advanced=True,
+        when=lambda settings: settings.method != "lowess" and settings.error_ratio is None,
+    )
+    error_ratio: float | None = option(
+        None,
+        Number(0.0, unset=msg("Automatic")),
+        msg("Error ratio γ"),
+        msg(
+            "Instead of a reliability: the variance of the entrance score’s error over that of the result’s."
+        ),
+        advanced=True,
+        when=lambda settings: settings.method != "lowess",
+    )
+    span: float | None = option(
+        None,
+        Number(0.01, 1.0, unset=msg("Automatic")),
+        msg("Share of neighbours"),
+        msg(
+            "The share of all students that each point of a curve is fitted to. More gives a smoother curve."
+        ),
+        advanced=True,
+        when=lambda settings: settings.method != "latent",
+    )
+    quantities: tuple[str, ...] | None = option(
+        None,
+        ManyColumns(numeric=True),
+        msg("Quantities to hold equal"),
+        msg("The factors that are amounts, such as age. Any other number is read as the code of a group."),
+        advanced=True,
+    )
+    separate_floor: bool = option(
+        True,
+        Flag(),
+        msg("Treat a heap of lowest results separately"),
+        msg("Many zeros usually mean no-shows, which say little about how well the others did."),
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class Question:
+    focus: str | None = option(None, Pick(), msg("Group in focus"))
+    versus: str | None = option(None, Pick(), msg("Compare with"))
+    score: float | None = option(
+        None,
+        Number(unset=msg("Typical")),
+        msg("At entrance score"),
+        msg("The score for which the expected result is given."),
+    )
+    pass_mark: float | None = option(
+        None,
+        Number(unset=msg("Automatic")),
+        msg("Pass mark"),
+        msg("A result below this one misses the mark; a result equal to it passes."),
+    )
+
+
+def columns_used(settings: Settings) -> tuple[str, ...]:
+    factors = (*(settings.factors or ()), *(settings.quantities or ()))
+    names = (settings.name, settings.input, *(settings.outcome or ()), *factors)
+    return tuple(dict.fromkeys(name for name in names if name))

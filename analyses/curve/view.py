@@ -1,0 +1,163 @@
+"""A model with the question's blanks filled in: which curves, which score, which pass mark."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.smoothing.chances import Chances
+from algorithms.smoothing.extent import reached
+from algorithms.smoothing.forecast import ANY_CELL
+from analyses.curve.model import Block, Model
+from analyses.curve.settings import Question
+from messages import Notice, Text, msg
+from reports.report import Domain, Range
+from sheets.table import name_key
+
+Z_95 = 1.96
+_MOST_COLOURED = 6
+# The usual pass mark on a scale with this top.
+_PASS_MARKS = {4: 2.0, 5: 3.0, 10: 5.0, 20: 10.0, 100: 50.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """One curve: a cell within a block."""
+
+    index: int
+    block_index: int
+    block: Block
+    cell: int
+    # "" for the only curve of a model with no factors.
+    name: str
+
+    @property
+    def label(self) -> Text:
+        return self.name or msg("All students")
+
+    @property
+    def curve(self) -> Floats:
+        curve: Floats = self.block.curves[self.cell]
+        return curve
+
+    @cached_property
+    def drawn(self) -> Bools:
+        return ~np.isnan(self.curve)
+
+    @cached_property
+    def points(self) -> Ints:
+        """The grid points that the level's students reach."""
+        return np.flatnonzero(reached(self.block.reach[[self.cell]], len(self.curve))[0])
+
+    @property
+    def students(self) -> int:
+        return int(self.block.cohort.students[self.cell])
+
+    def band(self) -> tuple[Floats, Floats] | None:
+        if self.block.latent is None:
+            return None
+        margin, (low, high) = Z_95 * self.block.latent.errors[self.cell], self.block.forecast.bounds
+        return np.maximum(self.curve - margin, low), np.minimum(self.curve + margin, high)
+
+
+class View:
+    def __init__(self, model: Model, question: Question) -> None:
+        self.model, self.grid = model, model.grid
+        self.notices: list[Notice] = []
+        self.levels: list[Level] = []
+        for index, block in enumerate(model.blocks):
+            for cell in np.flatnonzero(block.counts).tolist():
+                name = " / ".join(model.cells[cell] + ((block.name,) if len(model.blocks) > 1 else ()))
+                self.levels.append(Level(len(self.levels), index, block, cell, name))
+        self.focus = self._find(question.focus)
+        versus = self._find(question.versus)
+        # The largest groups, and never the most different, which would always seem to differ.
+        by_size = sorted(self.levels, key=lambda level: (level.block_index, -level.block.counts[level.cell]))
+        self.first = self.focus or next((level for level in by_size if level is not versus), None)
+        others = [level for level in by_size if level is not self.first]
+        alike = [level for level in others if self.first and level.block is self.first.block]
+        self.second = versus if versus in others else next(iter(alike + others), None)
+        self.block = self.first.block if self.first else model.blocks[0]
+        self.score = self._score(question.score)
+        self.mark = usual_pass_mark(self.block) if question.pass_mark is None else question.pass_mark
+        self.mark_is_guessed = question.pass_mark is None
+        self.digits = _digits(self.block.forecast.bounds[1] - self.block.forecast.bounds[0])
+
+    def rounded(self, result: float, extra: int = 0) -> float:
+        """To as many digits as the outcome's scale deserves."""
+        return round(float(result), self.digits + extra)
+
+    @property
+    def result_format(self) -> str:
+        return f".{self.digits + 1}f" if 0 <= self.digits <= 6 else ""
+
+    @cached_property
+    def score_step(self) -> float:
+        """The power of ten that slopes are quoted for."""
+        return float(10.0 ** round(math.log10(self.grid[-1] - self.grid[0]) - 1.1))
+
+    @cached_property
+    def coloured(self) -> list[Level]:
+        """The levels that get a colour and a legend entry of their own."""
+        if len(self.levels) <= _MOST_COLOURED:
+            return self.levels
+        return [level for level in (self.first, self.second) if level]
+
+    def domains(self) -> dict[str, Domain]:
+        grid, marks = self.grid.tolist(), self.block.forecast.scatter.marks.tolist()
+        domains: dict[str, Domain] = {
+            "score": Range(grid[0], grid[-1], grid[self.model.typical[1]], _step(grid)),
+            "pass_mark": Range(marks[0], marks[-2], usual_pass_mark(self.block), _step(marks)),
+        }
+        if len(self.levels) > 1:
+            domains["focus"] = domains["versus"] = tuple(level.name for level in self.levels)
+        return domains
+
+    def _find(self, name: str | None) -> Level | None:
+        if not name:
+            return None
+        found = next((level for level in self.levels if name_key(level.name) == name_key(name)), None)
+        if found is None:
+            self.notices.append(
+                Notice("no_such_group", msg("There is no curve for “{name}”.", name=name), "warning")
+            )
+        return found
+
+    def _score(self, asked: float | None) -> float:
+        if asked is None:
+            own = self.focus and self.focus.points
+            middle = self.model.typical[1]
+            return float(
+                self.grid[middle if own is None or not len(own) else np.clip(middle, own[0], own[-1])]
+            )
+        score = float(np.clip(asked, self.grid[0], self.grid[-1]))
+        if score != asked:
+            text = msg(
+                "The data do not reach a score of {asked}, so answers are for {used}.",
+                asked=asked,
+                used=score,
+            )
+            self.notices.append(Notice("score_out_of_range", text, "warning"))
+        return score
+
+
+def usual_pass_mark(block: Block) -> float:
+    """That of a familiar scale if the results look like one, or else a low result for a middling score."""
+    marks, top = block.forecast.scatter.marks, block.forecast.bounds[1]
+    scale = next((scale for scale in _PASS_MARKS if 0.75 * scale < top <= scale), None)
+    if scale is not None and 0 <= marks[0] < _PASS_MARKS[scale]:
+        return _PASS_MARKS[scale]
+    forecast, middle = block.forecast, np.array([np.median(block.forecast.grid)])
+    typical = Chances(forecast, forecast.outlook(middle, np.array([ANY_CELL]))).quantile(0.2)
+    return float(marks[np.clip(np.searchsorted(marks, typical[0], side="right"), 1, len(marks) - 2)])
+
+
+def _digits(spread: float) -> int:
+    return 2 - math.floor(math.log10(spread / 0.6))
+
+
+def _step(grid: list[float]) -> float:
+    """The power of ten at or below the grid's step, so that a slider can stop on any round number."""
+    return float(10.0 ** math.floor(math.log10(grid[1] - grid[0]) + 1e-6))
