@@ -14,10 +14,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     from cli.commands import is_batch_call
 
     if is_batch_call(arguments):
-        from cli.app import run
-    else:
-        from gui.app import run
-    return run(arguments)
+        from cli.app import run as run_command
+
+        return run_command(arguments)
+    from gui.app import run as run_window
+
+    return run_window(arguments)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from algorithms.progress import Progress
 from analyses.analysis import NeedsConfirmation
 from analyses.catalog import METHODS
 from analyses.project import Project, Result, guessed, new_project, run
+from analyses.stored.layout import PROJECT_SHEET
 from cli import method_flags, output
 from cli.console import progress_line
 from cli.flags import grid_paths, idle_flags, with_flags
@@ -33,7 +34,6 @@ def analyse(method: str, words: list[str], language: Language) -> None:
     project = replace(project, question=with_flags(project.question, arguments))
     with progress_line(language) as progress:
         source = open_source(arguments.operands[0], progress.part(0.0, 0.1, msg("Reading the file")))
-        _refuse_result_workbook(source, arguments)
         project, table = read_for(
             project, source, arguments, progress.part(0.1, 0.2, msg("Reading the file"))
         )
@@ -47,6 +47,7 @@ def read_for(
     project: Project, source: Source, arguments: argparse.Namespace, progress: Progress
 ) -> tuple[Project, Table]:
     """The table as the project's method reads it, and the project pointed at that file."""
+    _refuse_result_workbook(source, arguments)
     reading = with_reading_flags(project.reading, arguments)
     path = str(source.path.absolute()) if source.path else None
     return replace(project, source_path=path, reading=reading), project.analysis.read(
@@ -69,8 +70,6 @@ def run_with_flags(
 
 def _refuse_result_workbook(source: Source, arguments: argparse.Namespace) -> None:
     """Otherwise the reader would pick one of its result tables, and analyse that."""
-    from analyses.stored.layout import PROJECT_SHEET
-
     if PROJECT_SHEET in source.sheet_names and not arguments.sheet:
         text = msg(
             "“{name}” is a result saved by Merilo. Use “merilo show” or “merilo rerun” on it, "

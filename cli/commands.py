@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from analyses.catalog import METHODS
-from messages import Message, msg
+from messages import LANGUAGES, Message, msg
 
 COMMANDS: dict[str, Message] = {
     **{method.id: method.question for method in METHODS.values()},
@@ -29,5 +29,5 @@ def is_batch_call(arguments: Sequence[str]) -> bool:
     if word in COMMANDS or word in ("-h", "--help", "--version"):
         return True
     # A mistyped command must fail in a script, not open a window that waits for ever.
-    followed = any(argument.partition("=")[0] != "--lang" and len(argument) > 2 for argument in rest)
+    followed = any(argument.partition("=")[0] not in ("--lang", *LANGUAGES) for argument in rest)
     return followed and word.isalpha() and not os.access(word, os.F_OK)

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from algorithms.progress import Progress
 from analyses.project import Result
@@ -52,7 +53,7 @@ def check_targets(arguments: argparse.Namespace, inputs: Sequence[str]) -> None:
     for position, path in enumerate(targets):
         if not path.casefold().endswith(".xlsx"):
             raise wrong_call(msg("Merilo saves Excel workbooks, so “{name}” must end in .xlsx.", name=path))
-        if path in targets[:position]:
+        if Path(path).resolve() in [Path(earlier).resolve() for earlier in targets[:position]]:
             raise wrong_call(msg("“{name}” is given for two different outputs.", name=path))
         check_target(path, inputs)
 

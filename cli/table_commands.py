@@ -28,10 +28,13 @@ def read(words: list[str], language: Language) -> None:
         reader = read_panel if arguments.panel else read_table
         report = table_report(reader(source, choices, progress.part(0.2, 0.5, msg("Reading the file"))))
         if arguments.output:
-            from reports.workbook.plain import save_plain_table
+            from reports.workbook.listing import listed
+            from reports.workbook.plain import save_plain
 
-            saving = progress.part(0.5, 1.0, msg("Saving"))
-            save_plain_table(report.tables[0], arguments.output, language, saving)
+            columns = [listed(column, language) for column in report.tables[0].columns]
+            save_plain(
+                msg("Data"), columns, arguments.output, language, progress.part(0.5, 1.0, msg("Saving"))
+            )
     output.print_reports([report], arguments, language)
 
 

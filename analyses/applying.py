@@ -1,0 +1,55 @@
+"""A saved analysis on new data: scored by its frozen model, or fitted again with its settings."""
+
+from dataclasses import replace
+
+from algorithms.progress import SILENT, Progress
+from analyses.catalog import METHODS
+from analyses.project import Project, Result, run
+from messages import Problem, msg
+from sheets.reading import ReadingChoices
+from sheets.source import Source
+from sheets.table import Table
+
+
+def for_new_source(project: Project, source: Source) -> Project:
+    """The project pointed at another file, without what only held for the old one's rows and cells."""
+    old = project.reading
+    reading = ReadingChoices(
+        sheet=old.sheet if old.sheet in source.sheet_names else None,
+        sheets=old.sheets if set(old.sheets) <= set(source.sheet_names) else (),
+        all_sheets=old.all_sheets,
+        keep_totals=old.keep_totals,
+        column_kinds=old.column_kinds,
+    )
+    path = None if source.path is None else str(source.path.absolute())
+    return replace(project, source_path=path, reading=reading, edits=())
+
+
+def applied(result: Result, table: Table, progress: Progress = SILENT) -> Result:
+    """`table` scored by the result's model, with nothing estimated again."""
+    apply = result.project.analysis.apply
+    if apply is None:
+        text = msg(
+            "“{method}” has no model that could score new rows. Repeat the analysis on the new file instead.",
+            method=METHODS[result.project.method].title,
+        )
+        raise Problem("nothing_to_apply", text)
+    progress(0.0)
+    return Result(replace(result.project, edits=()), table, apply(result.model, table), applied=True)
+
+
+def rerun(result: Result, table: Table | None = None, progress: Progress = SILENT) -> Result:
+    """The same settings, fitted to `table`, or again to the result's own data."""
+    if table is not None:
+        return run(replace(result.project, edits=()), table, progress)
+    # Rows that a saved model scored have no outcomes to fit to.
+    if result.applied:
+        return applied(result, own_table(result), progress)
+    return run(result.project, own_table(result), progress)
+
+
+def own_table(result: Result) -> Table:
+    if result.table is None:
+        text = msg("This is the shareable form, which holds no data. Give the file to analyse as well.")
+        raise Problem("no_data_saved", text)
+    return result.table

@@ -1,0 +1,237 @@
+"""Any grid of settings as a workbook that people can edit in Excel, in either language."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from algorithms.progress import SILENT
+from analyses import options
+from analyses.options import Option, check_options, options_of
+from analyses.stored.sheet_cells import stored_rows
+from messages import LANGUAGES, Language, Message, Problem, msg
+from reports.report import ResultColumn, ResultTable, Values
+from reports.workbook.book import Book, Sheet
+from reports.workbook.listing import add_listing, listed
+from sheets.source import Source, open_source
+from sheets.table import cell_address, name_key
+
+Row = TypeVar("Row")
+
+_YES_NO = {True: msg("Yes"), False: msg("No")}
+_LIST_MARK = " | "
+# An empty value, in a field where an empty cell asks for the default.
+_NOTHING = "—"
+_SPARE_ROWS = 500
+_HEADER_SEARCH_ROWS = 10
+
+
+def grid_table(table_id: str, title: Message, rows: Sequence[Any], language: Language) -> ResultTable:
+    columns = (
+        ResultColumn(name, declared.label, _written(rows, name, declared, language))
+        for name, declared in options_of(rows[0])
+    )
+    return ResultTable(table_id, title, tuple(columns))
+
+
+def save_grid(path: str | Path, rows: Sequence[Any], language: Language) -> None:
+    if not rows:
+        raise Problem("empty_grid", msg("The table has no rows to save."))
+    table, book = grid_table("grid", msg("Set-up"), rows, language), Book(language)
+    sheet = book.add_sheet(table.title)
+    add_listing(book, sheet, 0, [listed(column, language) for column in table.columns])
+    lists = book.add_sheet(msg("Choices"))
+    lists.hide()
+    for position, (_, declared) in enumerate(options_of(rows[0])):
+        rule = _rule(book, lists, position, declared)
+        sheet.data_validation(1, position, len(rows) + _SPARE_ROWS, position, rule)
+    book.save(path)
+
+
+def load_grid(path: str | Path, row_type: type[Row]) -> tuple[Row, ...]:
+    source = open_source(path)
+    cells, top, places = _find_grid(source, row_type)
+    first = next(iter(places))
+    loaded: dict[str, Row] = {}
+    for number, row in enumerate(cells[top + 1 :], top + 1):
+        typed = {name: row[place] if place < len(row) else None for name, place in places.items()}
+        if not any(map(_text, typed.values())):
+            continue
+        addresses = {name: cell_address(number, place) for name, place in places.items()}
+        key = name_key(_text(typed[first]))
+        if key in loaded and isinstance(
+            dict(options_of(row_type))[first].kind, options.OneColumn | options.Words
+        ):
+            text = msg(
+                "Cell {cell} repeats “{name}”. Keep one row for it.",
+                cell=addresses[first],
+                name=_text(typed[first]),
+            )
+            raise _in_file(source, text)
+        try:
+            loaded[key if key not in loaded else f"{key} {number}"] = _row(row_type, typed, addresses)
+        except Problem as problem:
+            raise _in_file(source, problem.text) from None
+    return tuple(loaded.values())
+
+
+def _written(rows: Sequence[Any], name: str, declared: Option, language: Language) -> Values:
+    values, kind = [getattr(row, name) for row in rows], declared.kind
+    if isinstance(kind, options.Number):
+        return np.array(values, dtype=np.float64)
+    labels, default = _labels(kind), getattr(type(rows[0]), name, None)
+
+    def text(value: Any) -> str:
+        if value is None or labels:
+            return language(labels.get(value, ""))
+        if isinstance(value, tuple):
+            value = _LIST_MARK.join(item.replace("|", "\\|") for item in value)
+        return language(value) or ("" if default in ("", ()) else _NOTHING)
+
+    return [text(value) for value in values]
+
+
+def _labels(kind: options.Kind) -> Mapping[Any, Message]:
+    return (
+        kind.labels if isinstance(kind, options.Choice) else _YES_NO if isinstance(kind, options.Flag) else {}
+    )
+
+
+def _rule(book: Book, lists: Sheet, position: int, declared: Option) -> dict[str, object]:
+    """A drop-down list where there are choices, and the field's help as a tip."""
+    tips = [] if declared.help is None else [declared.help]
+    if isinstance(declared.kind, options.Order | options.ManyColumns):
+        tips.insert(0, msg("Separate the items with “|”."))
+    rule: dict[str, object] = {"validate": "any", "input_message": " ".join(map(book.language, tips))[:255]}
+    if labels := _labels(declared.kind):
+        for row, label in enumerate(labels.values()):
+            book.write(lists, row, position, label)
+        letter = cell_address(0, position)[:-1]
+        rule |= {"validate": "list", "source": f"='{lists.name}'!${letter}$1:${letter}${len(labels)}"}
+    return rule
+
+
+def _find_grid(source: Source, row_type: type) -> tuple[Sequence[Sequence[object]], int, dict[str, int]]:
+    """The sheet's cells, its header row, and the column of each field."""
+    declared = dict(options_of(row_type))
+    fields = {key: name for name, option in declared.items() for key in _spellings(name, option.label)}
+    first = next(iter(declared))
+    for sheet in source.sheet_names:
+        cells = stored_rows(source, sheet, SILENT)
+        for top, row in enumerate(cells[:_HEADER_SEARCH_ROWS]):
+            headers = {name_key(_text(cell)): place for place, cell in enumerate(row) if _text(cell)}
+            places = {fields[key]: place for key, place in headers.items() if key in fields}
+            if first in places and len(places) > 1:
+                strange = [_text(row[place]) for key, place in headers.items() if key not in fields]
+                _check_header(
+                    source, strange, [o.label for name, o in declared.items() if name not in places]
+                )
+                return cells, top, {name: places[name] for name in declared if name in places}
+    text = msg(
+        "No sheet has a header with the columns {names}.", names=tuple(o.label for o in declared.values())
+    )
+    raise _in_file(source, text)
+
+
+def _check_header(source: Source, strange: list[str], absent: list[Message]) -> None:
+    """A column may be added or left out. Both at once is likelier a mistyped header."""
+    if strange and absent:
+        text = msg(
+            "The header “{name}” is not known. Is it one of: {names}?", name=strange[0], names=tuple(absent)
+        )
+        raise _in_file(source, text)
+
+
+def _row(row_type: type[Row], typed: Mapping[str, object], addresses: Mapping[str, str]) -> Row:
+    declared = dict(options_of(row_type))
+    first = next(iter(declared))
+    given = {
+        name: _value(cell, declared[name], addresses[name])
+        for name, cell in typed.items()
+        if _text(cell) and not isinstance(declared[name].kind, options.Remark)
+    }
+    if first not in given:
+        raise _bad(
+            msg(
+                "Cell {cell} needs a value for “{option}”.",
+                cell=addresses[first],
+                option=declared[first].label,
+            )
+        )
+    row = row_type(**given)
+    for name, option in declared.items():
+        # A choice such as which way is better is never assumed.
+        if (
+            isinstance(option.kind, options.Choice)
+            and name not in given
+            and option.applies(row)
+            and not option.advanced
+        ):
+            raise _bad(
+                msg("“{name}” needs a value for “{option}”.", name=_text(typed[first]), option=option.label)
+            )
+    try:
+        check_options(row)
+    except Problem as problem:
+        raise _bad(
+            msg("{label}: {explanation}", label=_text(typed[first]), explanation=problem.text)
+        ) from None
+    return row
+
+
+def _value(cell: object, declared: Option, address: str) -> object:
+    kind, text = declared.kind, _text(cell)
+    if isinstance(kind, options.Number):
+        return _number(cell, kind, address)
+    if labels := _labels(kind):
+        for value, label in labels.items():
+            if name_key(text) in _spellings(str(value), label):
+                return value
+        choices = tuple(labels.values())
+        raise _bad(
+            msg(
+                "Cell {cell} holds “{found}”. Choose one of: {choices}.",
+                cell=address,
+                found=text,
+                choices=choices,
+            )
+        )
+    text = "" if text == _NOTHING else text
+    if isinstance(kind, options.Order | options.ManyColumns):
+        items = (item.strip().replace("\\|", "|") for item in re.split(r"(?<!\\)\|", text))
+        return tuple(filter(None, items))
+    return text
+
+
+def _number(cell: object, kind: options.Number, address: str) -> float:
+    try:
+        value = float(str(cell).replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    # As text, "1,234" could be either a thousand or a fraction.
+    if (
+        not math.isfinite(value)
+        or (kind.whole and value % 1)
+        or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", _text(cell))
+    ):
+        raise _bad(msg("Cell {cell} should hold a number, not “{found}”.", cell=address, found=_text(cell)))
+    return int(value) if kind.whole else value
+
+
+def _spellings(name: str, label: Message) -> set[str]:
+    return {name_key(name), *(name_key(language(label)) for language in LANGUAGES.values())}
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+
+
+def _bad(text: Message) -> Problem:
+    return Problem("bad_grid", text)
+
+
+def _in_file(source: Source, text: Message) -> Problem:
+    return _bad(msg("{label}: {explanation}", label=source.name, explanation=text))

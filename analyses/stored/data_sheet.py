@@ -1,0 +1,111 @@
+"""The Data sheet: the columns used, as a person would read them. It is also their only stored copy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.progress import Progress
+from analyses.stored.layout import damaged
+from analyses.stored.runs import Changed, Seal, seal_numbers, seal_texts, unseal_numbers, unseal_texts
+from analyses.stored.sheet_cells import as_numbers, columns_of
+from messages import Problem, Text, msg
+from reports.workbook.book import Book, Sheet
+from reports.workbook.cells import Repeated
+from reports.workbook.listing import Listed, add_listing
+from sheets.table import Labels, Table, cell_address
+
+
+@dataclass(frozen=True)
+class DataColumn:
+    seal: Seal
+    text: bool = False
+    # The labels in their order, unless that is the order in which they first appear.
+    names: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class DataSheet:
+    name: str
+    rows: int
+    # They stand from column A on, and a column of row numbers follows them.
+    columns: tuple[DataColumn, ...]
+
+
+def write_data(
+    book: Book, table: Table, progress: Progress
+) -> tuple[Sheet, DataSheet, list[Floats | Labels]]:
+    """Returns the sheet, its description, and each column as it will be read back."""
+    shown = list(_shown(table))
+    described: list[DataColumn] = []
+    contents: list[Floats | Labels] = []
+    listing = []
+    for position, (header, values) in enumerate(shown):
+        progress(position / len(shown))
+        if isinstance(values, Labels):
+            texts = values.texts()
+            names = None if _in_order_of_appearance(texts) == values.names else values.names
+            described.append(DataColumn(seal_texts(texts, values.names), True, names))
+            contents.append(_labels(texts, names))
+            listing.append(Listed(header, Repeated(values.codes, values.names)))
+        else:
+            described.append(DataColumn(seal_numbers(values)))
+            contents.append(values)
+            listing.append(Listed(header, values))
+    listing.append(Listed(msg("Row no."), np.arange(1.0, len(table) + 1)))
+    listing.append(Listed(msg("Row in the source"), (table.source_rows + 1).astype(np.float64)))
+    sheet = book.add_sheet(msg("Data"))
+    add_listing(book, sheet, 0, listing)
+    # No password: this only guards against a slip that would cost the stored result.
+    sheet.protect("", {"autofilter": True, "format_cells": True, "format_columns": True, "format_rows": True})
+    return sheet, DataSheet(sheet.name, len(table), tuple(described)), contents
+
+
+def read_data(
+    rows: Sequence[Sequence[object]], sheet: DataSheet, progress: Progress
+) -> list[Floats | Labels]:
+    """The columns in their saved order of rows, however the sheet has been sorted since."""
+    cells = columns_of(rows[1 : sheet.rows + 1], len(sheet.columns) + 1, progress.part(0.0, 0.5))
+    numbering = as_numbers(cells[-1])
+    order = np.argsort(numbering)
+    if len(order) != sheet.rows or not np.array_equal(numbering[order], np.arange(1, sheet.rows + 1)):
+        raise damaged(sheet.name)
+    contents: list[Floats | Labels] = []
+    for position, column in enumerate(sheet.columns):
+        progress(0.5 + 0.5 * position / len(sheet.columns))
+        try:
+            if column.text:
+                contents.append(
+                    _labels(unseal_texts(list(cells[position][order]), column.seal), column.names)
+                )
+            else:
+                contents.append(unseal_numbers(as_numbers(cells[position])[order], column.seal))
+        except Changed:
+            text = msg(
+                "Column {letter} of the sheet “{sheet}” has been changed since Merilo saved it, so the "
+                "stored result no longer belongs to it. Undo the change, or copy the table into a new "
+                "workbook and analyse that.",
+                letter=cell_address(0, position)[:-1],
+                sheet=sheet.name,
+            )
+            raise Problem("damaged_workbook", text) from None
+    return contents
+
+
+def _shown(table: Table) -> Iterator[tuple[Text, Floats | Labels]]:
+    for column in table.columns:
+        yield column.name, column.numbers if column.text is None else column.text
+        if column.text is None and column.low is not None and column.high is not None:
+            yield msg("{name}: from", name=column.name), column.low
+            yield msg("{name}: to", name=column.name), column.high
+
+
+def _in_order_of_appearance(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys(texts)))
+
+
+def _labels(texts: Sequence[str], names: tuple[str, ...] | None) -> Labels:
+    names = _in_order_of_appearance(texts) if names is None else names
+    codes = {"": -1} | {name: code for code, name in enumerate(names)}
+    return Labels(np.array([codes[text] for text in texts], dtype=np.int64), names)

@@ -1,0 +1,62 @@
+"""`merilo show`, `rerun` and `apply`: the commands that start from a saved workbook."""
+
+import argparse
+from dataclasses import replace
+
+from algorithms.progress import Progress
+from analyses.applying import applied, for_new_source, own_table, rerun
+from analyses.project import Result
+from analyses.saving import load_result
+from cli import method_flags, output
+from cli.analyse_command import read_for, run_with_flags
+from cli.commands import COMMANDS
+from cli.console import progress_line
+from cli.flags import grid_paths, with_flags
+from cli.parser import Parser, wrong_call
+from cli.reading_flags import add_reading_flags, with_reading_flags
+from messages import Language, msg
+from sheets.source import open_source
+
+_OPERANDS = {"show": "RESULT.xlsx", "rerun": "RESULT.xlsx [FILE]", "apply": "RESULT.xlsx FILE"}
+
+
+def from_saved(command: str, words: list[str], language: Language) -> None:
+    parser = Parser(command, _OPERANDS[command], COMMANDS[command], language)
+    if command != "show":
+        add_reading_flags(parser)
+    output.add_output_flags(parser)
+    output.add_sharing_flags(parser)
+    # The workbook names the method, whose flags are only known after that.
+    paths = parser.parse_loosely(words)[0].operands or parser.parse(words).operands
+    with progress_line(language) as progress:
+        reading = progress.part(0.0, 0.2, msg("Reading the file"))
+        saved = load_result(open_source(paths[0], reading.part(0.0, 0.3)), reading.part(0.3, 1.0))
+        if command == "rerun":
+            method_flags.add_settings_flags(parser, saved.project.method)
+        method_flags.add_question_flags(parser, saved.project.method)
+        output.accept_seed(parser)
+        arguments = parser.parse(words)
+        inputs = [*arguments.operands, *grid_paths(saved.project.settings, arguments)]
+        output.check_targets(arguments, [*inputs, saved.project.source_path or ""])
+        result = saved.asked(with_flags(saved.project.question, arguments))
+        if command != "show":
+            result = _computed(command, result, arguments, language, progress.part(0.2, 0.7))
+        reports = output.finish(result, arguments, language, progress.part(0.7, 1.0, msg("Saving")))
+    output.print_reports(reports, arguments, language)
+
+
+def _computed(
+    command: str, saved: Result, arguments: argparse.Namespace, language: Language, progress: Progress
+) -> Result:
+    project = saved.project
+    if len(arguments.operands) == 1:
+        if with_reading_flags(project.reading, arguments) != project.reading:
+            raise wrong_call(msg("Options for reading need a file to read: give it after the workbook."))
+        if saved.applied:
+            return rerun(saved, None, progress)
+        return run_with_flags(project, own_table(saved), arguments, language, progress)
+    source = open_source(arguments.operands[1], progress.part(0.0, 0.2, msg("Reading the file")))
+    project, table = read_for(for_new_source(project, source), source, arguments, progress.part(0.2, 0.4))
+    if command == "apply":
+        return applied(replace(saved, project=project), table, progress.part(0.4, 1.0))
+    return run_with_flags(project, table, arguments, language, progress.part(0.4, 1.0))

@@ -1,0 +1,143 @@
+"""A workbook under construction: its sheets, styles and long tables, and the writing of the file."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from algorithms.arrays import Bools
+from algorithms.progress import SILENT, Progress
+from messages import Language, Problem, Text, msg
+from reports.files import atomic_write
+from reports.workbook.cells import BodyColumn, row_batches, writable
+
+# XlsxWriter has no type annotations.
+Sheet: TypeAlias = Any
+Style: TypeAlias = Mapping[str, object]
+
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+INK, FAINT_INK, RULE, MARK = "#1F3A5F", "#5F6B7A", "#D9DEE5", "#FDE9D9"
+_LONGEST_SHEET_NAME = 31
+_A4 = 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Body:
+    first_row: int
+    columns: Sequence[BodyColumn]
+    marked: Bools | None
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0].cells)
+
+
+class Book:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        # In memory, so that people's data never lies in a temporary folder.
+        self._skeleton = io.BytesIO()
+        self.workbook = xlsxwriter.Workbook(self._skeleton, {"in_memory": True})
+        self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
+        self._bodies: dict[str, _Body] = {}
+        # Excel keeps this name for itself.
+        self._names = {"history"}
+
+    def add_sheet(self, title: Text) -> Sheet:
+        """A sheet under the nearest name that Excel allows, set up to print on A4."""
+        wanted = " ".join(re.sub(r"[\[\]:*?/\\']", "-", writable(self.language(title))).split()) or "-"
+        name, attempt = _shortened(wanted, ""), 1
+        while name.casefold() in self._names:
+            attempt += 1
+            name = _shortened(wanted, f" ({attempt})")
+        self._names.add(name.casefold())
+        sheet = self.workbook.add_worksheet(name)
+        sheet.set_paper(_A4)
+        sheet.set_margins(left=0.5, right=0.5, top=0.6, bottom=0.7)
+        sheet.set_footer("&L&8Merilo · &A&R&8&P / &N")
+        return sheet
+
+    def style(self, *parts: Style) -> Any:
+        merged = {name: value for part in parts for name, value in part.items()}
+        key = tuple(sorted(merged.items()))
+        if key not in self._styles:
+            self._styles[key] = self.workbook.add_format(merged)
+        return self._styles[key]
+
+    def write(self, sheet: Sheet, row: int, column: int, text: Text, *style: Style, span: int = 1) -> None:
+        """Text that stays text, whatever it starts with, merged over `span` columns."""
+        if span > 1:
+            sheet.merge_range(row, column, row, column + span - 1, "", self.style(*style))
+        sheet.write_string(row, column, writable(self.language(text)), self.style(*style))
+
+    def add_body(
+        self,
+        sheet: Sheet,
+        first_row: int,
+        columns: Sequence[BodyColumn],
+        styles: Sequence[Style],
+        marked: Bools | None = None,
+    ) -> None:
+        """Fills a sheet from this row down. Nothing else may be written there."""
+        body = _Body(first_row, columns, marked)
+        if first_row + body.height > MOST_ROWS or len(columns) > MOST_COLUMNS:
+            text = msg(
+                "The sheet “{sheet}” would need {rows:,} rows and {columns:,} columns, which is more than "
+                "Excel can hold. Analyse the table in parts.",
+                sheet=sheet.name,
+                rows=first_row + body.height,
+                columns=len(columns),
+            )
+            raise Problem("too_large_for_excel", text)
+        if not body.height:
+            return
+        # Two empty rows make XlsxWriter number the styles. The real rows take their place.
+        for column, style in enumerate(styles):
+            sheet.write_blank(first_row, column, None, self.style(style))
+            sheet.write_blank(first_row + 1, column, None, self.style(style, {"bg_color": MARK}))
+        self._bodies[f"xl/worksheets/sheet{sheet.index + 1}.xml"] = body
+
+    def save(
+        self, path: str | Path, progress: Progress = SILENT, protected: Iterable[str | Path | None] = ()
+    ) -> None:
+        with atomic_write(path, protected) as temporary:
+            self.workbook.close()
+            total = sum(body.height * len(body.columns) for body in self._bodies.values()) or 1
+            done = 0
+            with (
+                zipfile.ZipFile(self._skeleton) as skeleton,
+                # The fastest level: the next ones take twice the time for a tenth less size.
+                zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+            ):
+                for name in skeleton.namelist():
+                    with archive.open(name, "w") as part:
+                        for cells, content in _parts(skeleton.read(name), self._bodies.get(name)):
+                            part.write(content)
+                            done += cells
+                            progress(done / total)
+
+
+def _parts(skeleton: bytes, body: _Body | None) -> Iterator[tuple[int, bytes]]:
+    """One file of the archive in pieces, each with the number of cells that it adds."""
+    if body is None:
+        yield 0, skeleton
+        return
+    xml, width = skeleton.decode(), len(body.columns)
+    start, end = xml.index(f'<row r="{body.first_row + 1}"'), xml.index("</sheetData>")
+    ids = re.findall(r'<c r="\w+" s="(\d+)"', xml[start:end])
+    corner = xl_rowcol_to_cell(body.first_row + body.height - 1, width - 1)
+    yield 0, re.sub(r'<dimension ref="[^"]*"', f'<dimension ref="A1:{corner}"', xml[:start], count=1).encode()
+    for rows, text in row_batches(body.columns, body.first_row, (ids[:width], ids[width:]), body.marked):
+        yield rows * width, text.encode()
+    yield 0, xml[end:].encode()
+
+
+def _shortened(name: str, ending: str) -> str:
+    room = 2 * (_LONGEST_SHEET_NAME - len(ending))
+    return name.encode("utf-16-le")[:room].decode("utf-16-le", errors="ignore").rstrip() + ending

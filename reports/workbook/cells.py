@@ -1,0 +1,123 @@
+"""Long columns as sheet XML, many rows at a time.
+
+XlsxWriter spends several microseconds of Python on a cell, which is most of a large save. So it lays out the
+workbook, and the rows under each header are written here.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+
+LONGEST_TEXT = 32_767
+# Stands for the row's own number in a formula.
+THIS_ROW = "\0"
+_CELLS_AT_ONCE = 10_000
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+
+Cell: TypeAlias = str | float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Repeated:
+    """`cells[codes[row]]`, or nothing where the code is -1."""
+
+    codes: Ints
+    cells: Sequence[Cell]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+
+Cells: TypeAlias = Floats | Repeated | Sequence[Cell]
+
+
+@dataclass(frozen=True, eq=False)
+class BodyColumn:
+    cells: Cells
+    # With one, `cells` are its cached values.
+    formula: str | None = None
+
+
+def writable(text: str) -> str:
+    """The text without what a cell cannot hold."""
+    text = _UNWRITABLE.sub(" ", text)
+    if len(text) * 2 <= LONGEST_TEXT:
+        return text
+    # Excel counts UTF-16 units.
+    return text.encode("utf-16-le")[: 2 * LONGEST_TEXT].decode("utf-16-le", errors="ignore")
+
+
+def row_batches(
+    columns: Sequence[BodyColumn], first_row: int, styles: Sequence[Sequence[str]], marked: Bools | None
+) -> Iterator[tuple[int, str]]:
+    """How many rows, and their XML. `styles` has each column's style id for plain rows, then for marked."""
+    slots, readers = zip(*(_slot(column, first_row) for column in columns), strict=True)
+    plain, lit = (
+        '<row r="%s">'
+        + "".join(f'<c s="{s}"{slot}</c>' for s, slot in zip(ids, slots, strict=True))
+        + "</row>"
+        for ids in styles
+    )
+    count, step = len(columns[0].cells), max(1, _CELLS_AT_ONCE // len(columns))
+    for start in range(0, count, step):
+        part = slice(start, min(start + step, count))
+        numbers = range(first_row + part.start + 1, first_row + part.stop + 1)
+        rows = zip(numbers, *(read(part) for read in readers), strict=True)
+        marks = [False] * len(numbers) if marked is None else marked[part].tolist()
+        text = "".join([(lit if mark else plain) % row for mark, row in zip(marks, rows, strict=True)])
+        yield len(numbers), text.replace("<v>nan</v>", "")
+
+
+def _slot(column: BodyColumn, first_row: int) -> tuple[str, Callable[[slice], list[Any]]]:
+    """The template of a cell after its style, and what fills it for a run of rows."""
+    cells = column.cells
+    if column.formula is not None:
+        pieces = _escaped(column.formula).split(THIS_ROW)
+
+        def formulas(part: slice) -> list[str]:
+            numbered = enumerate(plain_cells(cells, part), first_row + part.start + 1)
+            return [_formula(str(row).join(pieces), value) for row, value in numbered]
+
+        return "%s", formulas
+    if isinstance(cells, np.ndarray):
+        return "><v>%r</v>", lambda part: plain_cells(cells, part)
+    if isinstance(cells, Repeated):
+        lookup = np.array([*map(_content, cells.cells), ">"], dtype=object)
+        return "%s", lambda part: list(lookup[cells.codes[part]])
+    return "%s", lambda part: [_content(cell) for cell in cells[part]]
+
+
+def plain_cells(cells: Cells, part: slice) -> list[Any]:
+    if isinstance(cells, np.ndarray):
+        return list(np.where(np.abs(cells[part]) < 1e308, cells[part], np.nan).tolist())
+    if isinstance(cells, Repeated):
+        return [None if code < 0 else cells.cells[code] for code in cells.codes[part].tolist()]
+    return list(cells[part])
+
+
+def _content(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return f"><v>{float(cell)!r}</v>" if cell is not None and abs(cell) < 1e308 else ">"
+    return f' t="inlineStr"><is><t xml:space="preserve">{_text(cell)}</t></is>' if cell else ">"
+
+
+def _formula(formula: str, value: Cell) -> str:
+    if not isinstance(value, str):
+        return ">" if value is None or value != value else f"><f>{formula}</f><v>{value!r}</v>"
+    return f' t="str"><f>{formula}</f><v>{_text(value)}</v>' if value else ">"
+
+
+def _text(text: str) -> str:
+    if len(text) * 2 > LONGEST_TEXT or not text.isprintable():
+        text = writable(text)
+    return _escaped(_EXCEL_ESCAPE.sub("_x005F_", text) if "_x" in text else text)
+
+
+def _escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,150 @@
+"""What Excel's charts of every kind share: colours, axes, and the sheet that holds their numbers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from xlsxwriter.utility import xl_range_abs
+
+from algorithms.arrays import Floats
+from messages import Text, msg
+from reports.charts import Axis, Chart, Tone
+from reports.workbook.book import FAINT_INK, RULE, Book
+from reports.workbook.cells import writable
+from reports.workbook.listing import number_format
+
+# XlsxWriter's options for a series, an axis and so on.
+Options: TypeAlias = dict[str, Any]
+
+SMALL_FONT = {"size": 9, "color": "#333B45"}
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5195", "#8C6D31", "#444444")
+_NAMED_COLOURS = {"muted": "#B4BCC6", "alert": "#D55E00", "focus": "#111111"}
+_SYMBOLS = ("circle", "square", "diamond", "triangle")
+_DASHES = ("solid", "long_dash", "dash_dot", "square_dot")
+
+
+def colour(tone: Tone) -> str:
+    return _NAMED_COLOURS[tone] if isinstance(tone, str) else _COLOURS[tone % len(_COLOURS)]
+
+
+def marker(tone: Tone, points: int) -> Options:
+    symbol = (
+        {"alert": "triangle", "focus": "diamond", "muted": "circle"}[tone] if isinstance(tone, str) else ""
+    )
+    size = (7 if points <= 40 else 5 if points <= 400 else 3) + 2 * (tone in ("alert", "focus"))
+    return {
+        "type": symbol or _SYMBOLS[int(tone) % len(_SYMBOLS)],
+        "size": size,
+        "fill": {"color": colour(tone), "transparency": 45 if points > 400 else 0},
+        "border": {"none": True},
+    }
+
+
+def stroke(tone: Tone, dashed: bool = False) -> Options:
+    dash = "dash" if dashed else "solid" if isinstance(tone, str) else _DASHES[tone % len(_DASHES)]
+    return {"color": colour(tone), "width": 0.75 if tone == "muted" else 2.0, "dash_type": dash}
+
+
+def guide_stroke(tone: Tone) -> Options:
+    return {"color": colour(tone) if tone == "alert" else FAINT_INK, "width": 1.0, "dash_type": "dash"}
+
+
+def literal(book: Book, text: Text, longest: int = 200) -> str:
+    """XlsxWriter takes a chart text such as "Go!A1" for a cell reference, unless something breaks it."""
+    words = " ".join(writable(book.language(text)).split())
+    return (words if len(words) <= longest else words[: longest - 1] + "…").replace("!", "!\u200b")
+
+
+def axis_options(book: Book, axis: Axis) -> Options:
+    return {
+        "name": literal(book, axis.title) or None,
+        "name_font": {**SMALL_FONT, "size": 10, "bold": False},
+        "num_font": SMALL_FONT,
+        "num_format": number_format(axis.format),
+        "line": {"color": FAINT_INK},
+        "major_gridlines": {"visible": not axis.categories, "line": {"color": RULE, "width": 0.5}},
+        "major_tick_mark": "none",
+        "label_position": "low",
+    }
+
+
+def round_range(axis: Axis, values: Sequence[Floats]) -> Options:
+    """Limits and a step for a number axis. Left alone, Excel stretches most axes down to zero."""
+    known = np.concatenate([np.empty(0), *(part[np.isfinite(part)] for part in values)])
+    low, high = axis.limits or ((float(known.min()), float(known.max())) if len(known) else (0.0, 1.0))
+    low, high = sorted((low, high))
+    if high - low <= 1e-9 * max(abs(low), abs(high), 1e-290):
+        low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+    rough = high / 8 - low / 8
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
+    if axis.format.endswith(".0f"):
+        step = max(step, 1)
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    limits = {"min": first * step, "max": last * step, "major_unit": step}
+    return {name: float(f"{value:.12g}") for name, value in limits.items()}
+
+
+class ChartData:
+    """The sheet that charts draw from: a block of columns for each series, one under another."""
+
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self._sheet = book.add_sheet(msg("Chart data"))
+        self._sheet.set_column(0, 5, 22)
+        self._row = self._column = self._next_row = 0
+
+    def begin(self, chart: Chart, label: Text) -> None:
+        self._row, self._column = self._next_row + 2, 0
+        self.book.write(self._sheet, self._row - 2, 0, chart.title, {"bold": True})
+        self.book.write(self._sheet, self._row - 2, 1, label, {"bold": True})
+
+    def column(self, header: Text, values: Floats | Sequence[Text]) -> str:
+        """Adds a column to the current block, and returns its range."""
+        top, column = self._row, self._column
+        self.book.write(self._sheet, top - 1, column, header, {"italic": True})
+        if isinstance(values, np.ndarray):
+            for row in np.flatnonzero(np.isfinite(values)).tolist():
+                self._sheet.write_number(top + row, column, float(values[row]))
+        else:
+            for row, text in enumerate(values):
+                self.book.write(self._sheet, top + row, column, text)
+        self._column += 1
+        self._next_row = max(self._next_row, top + len(values) + 1)
+        return f"='{self._sheet.name}'!{xl_range_abs(top, column, top + len(values) - 1, column)}"
+
+    def whiskers(self, middle: Floats, low: Floats, high: Floats, shade: str) -> Options:
+        bars: Options = {"type": "custom", "end_style": 0, "line": {"color": shade, "width": 1.0}}
+        for side, header, reach in (
+            ("minus", msg("Below"), middle - low),
+            ("plus", msg("Above"), high - middle),
+        ):
+            reach = np.where(np.isfinite(reach), reach, 0.0)
+            bars |= {f"{side}_values": self.column(header, reach), f"{side}_data": reach.tolist()}
+        return bars
+
+
+class Drawing:
+    """An Excel chart, and which of its series its legend names."""
+
+    def __init__(self, book: Book, kind: str) -> None:
+        self.book = book
+        self.chart = book.workbook.add_chart({"type": kind})
+        self.labels: list[str] = []
+        self.height = 360
+        # How many points or bars the series hold, and how many of them are drawn.
+        self.points = self.drawn = 0
+
+    def add(self, label: Text, series: Options, chart: Any = None) -> None:
+        self.labels.append(literal(self.book, label, 70))
+        (chart or self.chart).add_series({"name": self.labels[-1] or " ", **series})
+
+    def finish(self, width: int) -> None:
+        hidden = [i for i, label in enumerate(self.labels) if not label or label in self.labels[:i]]
+        shown = len(hidden) < len(self.labels)
+        legend = {"position": "bottom", "font": SMALL_FONT, "delete_series": hidden}
+        self.chart.set_legend(legend if shown else {"none": True})
+        self.chart.set_title({"none": True})
+        self.chart.set_chartarea({"border": {"none": True}})
+        self.chart.set_size({"width": width, "height": self.height})

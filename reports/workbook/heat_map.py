@@ -1,0 +1,41 @@
+"""A heat map as coloured cells, since Excel has no such chart."""
+
+import numpy as np
+
+from reports.charts import Chart, HeatMap
+from reports.workbook.book import FAINT_INK, Book, Sheet
+from reports.workbook.listing import HEADER, LINE_HEIGHT
+from reports.workbook.tables import HEADER_ROW, add_caption
+
+_MOST_ROWS, _MOST_COLUMNS = 1_000, 100
+_NAME_WIDTH, _CELL_WIDTH = 44, 13
+
+
+def add_heat_map(book: Book, sheet: Sheet, chart: Chart, series: HeatMap) -> None:
+    values = series.values[:_MOST_ROWS, :_MOST_COLUMNS]
+    height, width = values.shape
+    book.write(sheet, HEADER_ROW, 0, chart.y.title, HEADER)
+    headers = [book.language(name) for name in chart.x.categories[:width]]
+    for column, name in enumerate(headers, 1):
+        book.write(sheet, HEADER_ROW, column, name, HEADER, {"align": "center"})
+    for row, label in enumerate(chart.y.categories[:height], HEADER_ROW + 1):
+        book.write(sheet, row, 0, label, {"text_wrap": True})
+    for row, column in np.argwhere(np.isfinite(values)).tolist():
+        muted = series.muted is not None and series.muted[row, column]
+        look = {"font_color": FAINT_INK, "italic": True} if muted else {"bold": True}
+        style = book.style(look, {"num_format": "0.00", "align": "center"})
+        sheet.write_number(HEADER_ROW + 1 + row, 1 + column, float(values[row, column]), style)
+    # The scale reaches past the largest value, so that the darkest cell can still be read.
+    reach = 1.3 * float(np.abs(values[np.isfinite(values)]).max(initial=1e-9))
+    scale: dict[str, object] = {"type": "3_color_scale"}
+    for stop, value, shade in (("min", -reach, "#E8853D"), ("mid", 0, "#FFFFFF"), ("max", reach, "#4B9CD3")):
+        scale |= {f"{stop}_type": "num", f"{stop}_value": value, f"{stop}_color": shade}
+    sheet.conditional_format(HEADER_ROW + 1, 1, HEADER_ROW + height, width, scale)
+    sheet.set_column(0, 0, _NAME_WIDTH)
+    sheet.set_column(1, width, _CELL_WIDTH)
+    sheet.set_row(HEADER_ROW, LINE_HEIGHT * min(6, 1 + max(map(len, headers), default=0) // 9))
+    sheet.freeze_panes(HEADER_ROW + 1, 1)
+    sheet.hide_gridlines(2)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    add_caption(book, sheet, chart.title, chart.caption, [_NAME_WIDTH, *[_CELL_WIDTH] * width])

@@ -1,0 +1,103 @@
+"""A sheet laid out like a page of a document: headings, paragraphs, labelled values and charts."""
+
+import math
+import textwrap
+from typing import Any
+
+from messages import Text
+from reports.workbook.book import FAINT_INK, INK, RULE, Book, Sheet, Style
+from reports.workbook.cells import writable
+
+BODY: Style = {"text_wrap": True, "valign": "top", "align": "left"}
+TITLE: Style = {"bold": True, "font_size": 15, "font_color": INK, "valign": "top"}
+NOTE: Style = {**BODY, "font_size": 10, "font_color": FAINT_INK}
+WARNING: Style = {**BODY, "font_color": "#9C4A00"}
+CHART_WIDTH = 700
+_HEADING: Style = {"bold": True, "font_size": 12, "font_color": INK, "bottom": 1, "bottom_color": INK}
+_RULED: Style = {**BODY, "bottom": 1, "bottom_color": RULE}
+_LABEL_WIDTH, _VALUE_WIDTH = 46, 53
+_PRINT_SCALE = 90
+# In points: A4 less its margins, at that scale, with some slack for the printer.
+_PAGE_HEIGHT = 810
+_TALLEST_ROW = 409
+_CHART_ROW = 15
+
+
+def text_height(text: str, width: int, style: Style) -> float:
+    """In points. Excel does not fit a merged cell's height to its text, so it is estimated generously."""
+    size = float(str(style.get("font_size", 11)))
+    # Cyrillic letters are wider than Latin ones, on average.
+    latin = sum(letter < "\u0400" for letter in text[:200]) > 0.7 * len(text[:200])
+    room = width * 11 / size * (1.14 if latin else 1.0) * (0.95 if style.get("bold") else 1)
+    lines = sum(len(textwrap.wrap(line, int(room))) or 1 for line in text[:4_000].split("\n"))
+    return min(_TALLEST_ROW, lines * size * 1.33 + 4)
+
+
+class Page:
+    def __init__(self, book: Book, title: Text) -> None:
+        self.book = book
+        self.sheet = book.add_sheet(title)
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_column(0, 0, _LABEL_WIDTH)
+        self.sheet.set_column(1, 1, _VALUE_WIDTH)
+        self.sheet.set_print_scale(_PRINT_SCALE)
+        self.sheet.ignore_errors({"number_stored_as_text": "A1:B1048576"})
+        self._row = 0
+        self._filled = 0.0
+        self._breaks: list[int] = []
+
+    def title(self, text: Text) -> None:
+        self.paragraph(text, {**BODY, **TITLE})
+
+    def heading(self, text: Text, followed_by: float = 50) -> None:
+        """`followed_by` is how many points of what comes next must fit on the same printed page."""
+        self._keep_together(32 + followed_by)
+        self.book.write(self.sheet, self._row, 0, text, _HEADING, span=2)
+        self._advance(28)
+        self._advance(4)
+
+    def paragraph(self, text: Text, style: Style = BODY, mark: str = "") -> None:
+        words = mark + self.book.language(text)
+        self.book.write(self.sheet, self._row, 0, words, style, span=2)
+        self._advance(text_height(words, _LABEL_WIDTH + _VALUE_WIDTH, style))
+
+    def pair(self, label: Text, value: Text | float, number_format: str = "General") -> None:
+        self.book.write(self.sheet, self._row, 0, label, _RULED, {"font_color": FAINT_INK})
+        self._value(label, value, number_format)
+
+    def link(self, target: Sheet, title: Text, value: Text) -> None:
+        style = self.book.style(_RULED, {"font_color": "#0B5CAD", "underline": 1})
+        shown = writable(self.book.language(title))
+        self.sheet.write_url(self._row, 0, f"internal:'{target.name}'!A1", style, shown)
+        self._value(title, value, "General")
+
+    def chart(self, title: Text, chart: Any, pixels: int, caption: str) -> None:
+        rows = math.ceil(pixels * 0.75 / _CHART_ROW)
+        self.heading(title, rows * _CHART_ROW + text_height(caption, _LABEL_WIDTH + _VALUE_WIDTH, NOTE))
+        description = writable(caption or self.book.language(title))
+        self.sheet.insert_chart(self._row, 0, chart, {"description": description, "object_position": 2})
+        for _ in range(rows):
+            self._advance(_CHART_ROW)
+        self.paragraph(caption, NOTE)
+
+    def _value(self, label: Text, value: Text | float, number_format: str) -> None:
+        if isinstance(value, float | int):
+            style = self.book.style(_RULED, {"num_format": number_format})
+            self.sheet.write_number(self._row, 1, value, style)
+            value = ""
+        else:
+            self.book.write(self.sheet, self._row, 1, value, _RULED)
+        texts = ((label, _LABEL_WIDTH), (value, _VALUE_WIDTH))
+        self._advance(max(text_height(self.book.language(text), width, BODY) for text, width in texts))
+
+    def _advance(self, height: float) -> None:
+        self._keep_together(height)
+        self.sheet.set_row(self._row, height)
+        self._row += 1
+        self._filled += height
+
+    def _keep_together(self, height: float) -> None:
+        if self._filled and self._filled + height > _PAGE_HEIGHT:
+            self._breaks.append(self._row)
+            self.sheet.set_h_pagebreaks(self._breaks)
+            self._filled = 0

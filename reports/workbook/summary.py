@@ -1,0 +1,117 @@
+"""The sheets that present reports: the Summary, the charts, and the tables that they list."""
+
+import math
+from collections.abc import Sequence
+
+from algorithms.progress import Progress
+from messages import Text, msg, plural
+from reports.report import Report, ResultTable
+from reports.values import figure_text
+from reports.workbook.book import Book, Sheet
+from reports.workbook.chart_parts import ChartData
+from reports.workbook.charts import add_chart, heat_map_of
+from reports.workbook.heat_map import add_heat_map
+from reports.workbook.listing import number_format
+from reports.workbook.page import BODY, NOTE, WARNING, Page
+from reports.workbook.tables import add_tables, grouped
+
+BULLET = "•  "
+_MOST_MAIN_CHARTS = 3
+
+
+class ReportSheets:
+    """Adds the Summary and the tables at once; `finish` adds what belongs after any further sheets."""
+
+    def __init__(
+        self, book: Book, subtitle: Text, report: Report, others: Sequence[Report], progress: Progress
+    ) -> None:
+        self._book = book
+        self._report = report
+        self._summary = Page(book, msg("Summary"))
+        self._contents: list[tuple[Sheet, Text, Text]] = []
+        native = [chart for chart in report.charts if heat_map_of(chart) is None]
+        self._main = ([chart for chart in native if chart.main] or native[:1])[:_MOST_MAIN_CHARTS]
+        self._rest = [chart for chart in native if chart not in self._main]
+
+        self._summary.paragraph(subtitle, NOTE)
+        self._summary.title(grouped(report.headline, report.group if others else None))
+        _add_sentences(self._summary, report)
+        self.add_tables(report.tables, report.group if others else None, progress.part(0.0, 0.5))
+        for chart in report.charts:
+            if series := heat_map_of(chart):
+                sheet = book.add_sheet(msg("{title} (map)", title=chart.title))
+                add_heat_map(book, sheet, chart, series)
+                self.list_sheet(sheet, chart.title, msg("Heat map"))
+        self._charts = Page(book, msg("Charts")) if self._rest else None
+        if self._charts:
+            self.list_sheet(
+                self._charts.sheet, msg("Charts"), msg("{all}", all=tuple(c.title for c in self._rest))
+            )
+        if others:
+            self._add_others(others, progress.part(0.5, 1.0))
+
+    def add_tables(self, tables: Sequence[ResultTable], group: str | None, progress: Progress) -> None:
+        for place in add_tables(self._book, tables, group, progress):
+            rows = plural("{count:,} row", "{count:,} rows", count=len(place.table))
+            self.list_sheet(place.sheet, grouped(place.table.title, group), rows)
+
+    def list_sheet(self, sheet: Sheet, title: Text, remark: Text) -> None:
+        self._contents.append((sheet, title, remark))
+
+    def finish(self, contents: Text, progress: Progress) -> None:
+        """`contents` says what this form of the workbook holds."""
+        if self._main:
+            data, charts = ChartData(self._book), [*self._main, *self._rest]
+            for position, chart in enumerate(charts):
+                progress(position / len(charts))
+                add_chart(
+                    self._charts if self._charts and chart in self._rest else self._summary, data, chart
+                )
+        _add_figures(self._summary, self._report)
+        add_list(self._summary, msg("What this cannot tell"), self._report.limits)
+        self._summary.heading(msg("Sheets in this workbook"))
+        self._summary.paragraph(contents, NOTE)
+        for entry in self._contents:
+            self._summary.link(*entry)
+
+    def _add_others(self, reports: Sequence[Report], progress: Progress) -> None:
+        page = Page(self._book, msg("Other tables"))
+        page.title(msg("Other tables"))
+        self.list_sheet(
+            page.sheet, msg("Other tables"), msg("{all}", all=tuple(r.group or "" for r in reports))
+        )
+        for position, report in enumerate(reports):
+            page.heading(report.group or "")
+            page.paragraph(report.headline, {**BODY, "bold": True})
+            _add_sentences(page, report)
+            part = progress.part(position / len(reports), (position + 1) / len(reports))
+            for place in add_tables(self._book, report.tables, report.group, part):
+                rows = plural("{count:,} row", "{count:,} rows", count=len(place.table))
+                page.link(place.sheet, place.table.title, rows)
+
+
+def add_list(page: Page, heading: Text, items: Sequence[Text]) -> None:
+    if items:
+        page.heading(heading)
+    for item in items:
+        page.paragraph(item, mark=BULLET)
+
+
+def _add_sentences(page: Page, report: Report) -> None:
+    for finding in report.findings:
+        page.paragraph(finding, mark=BULLET)
+    for notice in report.notices:
+        if notice.severity == "warning":
+            page.paragraph(notice.text, WARNING, mark="!  ")
+
+
+def _add_figures(page: Page, report: Report) -> None:
+    if report.figures:
+        page.heading(msg("Key figures"))
+    for figure in report.figures:
+        value = figure.value
+        if figure.text is None and value is not None and not isinstance(value, str) and math.isfinite(value):
+            shown = float(value) if figure.format else float(f"{value:.6g}") if value % 1 else float(value)
+            page.pair(figure.label, shown, number_format(figure.format))
+        else:
+            page.pair(figure.label, figure_text(figure, page.book.language))
