@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from messages import Problem, msg
 from sheets.table import ColumnKind
 
 SEPARATORS = (",", ";", "\t", "|")
 DECIMAL_MARKS = (".", ",")
 ENCODINGS = ("utf_8", "utf_16", "cp1251", "cp1252")
+KINDS: tuple[ColumnKind, ...] = ("number", "period", "text")
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,15 @@ class ReadingChoices:
     encoding: str | None = None
     # (column's name, kind)
     column_kinds: tuple[tuple[str, ColumnKind], ...] = ()
+
+
+def check_choices(choices: ReadingChoices) -> None:
+    """Choices also come from the command line and from saved workbooks."""
+    rows = (choices.header_row, choices.last_row)
+    if any(row is not None and row < 1 for row in rows) or (choices.header_height or 0) < 0:
+        raise Problem("bad_row_number", msg("Rows are numbered from 1, as in Excel."))
+    chosen = [(choices.decimal_mark, DECIMAL_MARKS), (choices.encoding, ENCODINGS)]
+    for value, known in (*chosen, *((kind, KINDS) for _, kind in choices.column_kinds)):
+        if value is not None and value not in known:
+            text = msg("“{value}” is not one of: {known}.", value=value, known=tuple(f"“{x}”" for x in known))
+            raise Problem("bad_reading_choice", text)

@@ -1,42 +1,97 @@
 """A file, pasted text or rows in memory, ready to be read."""
 
-import csv
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from algorithms.progress import SILENT, Progress
+from messages import Problem, msg
+from sheets import limits
+from sheets.choices import ReadingChoices
+from sheets.formats.delimited import decode, read_delimited
+from sheets.formats.sniffing import sniff
+from sheets.formats.workbook import Workbook, damage_reported
+from sheets.grid import Grid, Survey, gather
+
+Rows = Sequence[Sequence[object]]
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Holds the file's bytes and no handle, so Excel can save the file meanwhile. Sheets are parsed once."""
+
     name: str
     path: Path | None
-    cells: dict[str, list[list[object]]]
+    # A text file and pasted cells have one sheet, named "".
+    sheet_names: tuple[str, ...]
+    _load: Callable[[str, ReadingChoices, Progress], Grid]
+    hidden_sheets: frozenset[str] = frozenset()
+    _is_text: bool = False
+    _grids: dict[str, tuple[object, Grid]] = field(default_factory=dict)
 
-    @property
-    def sheet_names(self) -> tuple[str, ...]:
-        return tuple(self.cells)
+    def grid(self, sheet: str, choices: ReadingChoices, progress: Progress = SILENT) -> Grid:
+        dialect = (choices.separator, choices.encoding) if self._is_text else None
+        cached = self._grids.get(sheet)
+        if cached is None or cached[0] != dialect:
+            cached = dialect, self._load(sheet, choices, progress)
+            others = [grid for name, (_, grid) in list(self._grids.items()) if name != sheet]
+            limits.check_cells(sum(grid.cells.forms.size for grid in (*others, cached[1])))
+            self._grids[sheet] = cached
+        return cached[1]
 
 
 def open_source(path: str | Path, progress: Progress = SILENT) -> Source:
-    from charset_normalizer import from_bytes
-    from python_calamine import CalamineWorkbook
-
     path = Path(path)
-    data = path.read_bytes()
-    if not data.startswith((b"PK", b"\xd0\xcf")):
-        return Source(path.name, path, pasted_source(str(from_bytes(data).best())).cells)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
-    return Source(path.name, path, {n: [list(r) for r in s.to_python(False)] for n, s in sheets.items()})
+    data = _read_bytes(path)
+    with damage_reported():
+        kind = sniff(data)
+        book = None if kind == "text" else Workbook(data, kind, progress)
+    if book is not None:
+        return Source(path.name, path, book.names, lambda name, _, step: book.grid(name, step), book.hidden)
+
+    def load(_: str, choices: ReadingChoices, step: Progress) -> Grid:
+        text, encoding = decode(data, choices.encoding)
+        return read_delimited(text, choices.separator, encoding, step)
+
+    return Source(path.name, path, ("",), load, _is_text=True)
 
 
-def pasted_source(text: str) -> Source:
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    return rows_source("Clipboard", list(csv.reader(io.StringIO(text), delimiter=separator)))
+def pasted_source(text: str, name: str = "Clipboard") -> Source:
+    if not text.strip():
+        raise Problem("nothing_pasted", msg("There are no cells to paste. Copy a table in Excel first."))
+
+    def load(_: str, choices: ReadingChoices, step: Progress) -> Grid:
+        return read_delimited(text, choices.separator, None, step)
+
+    return Source(name, None, ("",), load, _is_text=True)
 
 
-def rows_source(name: str, rows: Sequence[Sequence[object]]) -> Source:
-    return Source(name, None, {"": [list(row) for row in rows]})
+def rows_source(name: str, rows: Rows) -> Source:
+    """Cells in memory: numbers, texts, dates, and None or NaN for an empty cell."""
+    return book_source(name, {"": rows})
+
+
+def book_source(name: str, sheets: Mapping[str, Rows]) -> Source:
+    def load(sheet: str, _: ReadingChoices, step: Progress) -> Grid:
+        survey = Survey()
+        return Grid(sheet, gather(sheets[sheet], len(sheets[sheet]), survey, step), survey)
+
+    return Source(name, None, tuple(sheets), load)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise Problem("not_a_file", msg("“{name}” is a folder. Choose a file in it.", name=str(path)))
+        limits.check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        raise Problem("no_such_file", msg("There is no file “{name}”.", name=str(path))) from error
+    except OSError as error:
+        text = msg(
+            "The file “{name}” cannot be opened ({reason}). "
+            "Close it in other programs, or copy it to a folder of your own.",
+            name=path.name,
+            reason=error.strerror or str(error),
+        )
+        raise Problem("file_unreadable", text) from error

@@ -27,6 +27,10 @@ def cell_address(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
+def sheet_address(sheet: str, address: str) -> str:
+    return f"{sheet}!{address}" if sheet else address
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """A column seen as categories: `codes[row]` indexes `names`, and is -1 where the value is missing."""
@@ -53,13 +57,19 @@ class Column:
     # Rows of a number column that hold words which mean neither a number nor "missing".
     strays: tuple[tuple[int, str], ...] = ()
     # Zero-based source column; one for each row where the table was stacked or reshaped.
+    # -1 where the value has no cell of its own, as in the column of sheet names.
     origin: int | Ints = 0
+    # Set where a reshaped column's values come from other rows or sheets than the table's own.
+    source_rows: Ints | None = None
+    sheets: Labels | None = None
 
     @cached_property
     def labels(self) -> Labels:
         """Any column as categories, so that integer codes can serve as groups."""
         if self.text is not None:
             return self.text
+        if self.low is not None and self.high is not None:
+            return _band_labels(self.low, self.high)
         known = ~np.isnan(self.numbers)
         values, inverse = np.unique(self.numbers[known], return_inverse=True)
         codes = np.full(len(known), -1, dtype=np.int64)
@@ -71,6 +81,21 @@ class Column:
         if self.text is not None:
             return self.text.codes >= 0
         return ~np.isnan(self.numbers if self.low is None else self.low)
+
+
+def _band_labels(low: Floats, high: Floats) -> Labels:
+    def label(start: float, end: float) -> str:
+        if start == end:
+            return f"{start:.15g}"
+        if np.isinf(end):
+            return f"{start:.15g}+"
+        return f"≤{end:.15g}" if np.isinf(start) else f"{start:.15g}–{end:.15g}"
+
+    known = ~np.isnan(low)
+    bands, inverse = np.unique(np.column_stack([low, high])[known], axis=0, return_inverse=True)
+    codes = np.full(len(known), -1, dtype=np.int64)
+    codes[known] = inverse.ravel()
+    return Labels(codes, tuple(label(*band) for band in bands.tolist()))
 
 
 @dataclass(frozen=True)
@@ -137,8 +162,8 @@ class Table:
         column = self.column(name)
         strays = column.strays
         if column.kind == "text":
-            row = int(np.argmax(column.present & np.isnan(column.numbers)))
-            strays = ((row, column.labels.texts()[row]),) if column.present.any() else ()
+            words = np.flatnonzero(column.present & np.isnan(column.numbers))[:1].tolist()
+            strays = tuple((row, column.labels.names[column.labels.codes[row]]) for row in words)
         if strays:
             row, found = strays[0]
             text = msg(
@@ -159,10 +184,15 @@ class Table:
 
     def address(self, row: int, name: str) -> str:
         """Where a value stands in the source, as `C7` or `Sheet!C7`."""
-        origin = self.column(name).origin
-        cell = cell_address(int(self.source_rows[row]), origin if isinstance(origin, int) else origin[row])
-        sheet = self.sheets.names[self.sheets.codes[row]]
-        return f"{sheet}!{cell}" if sheet else cell
+        return self.locate(row, self.column(name))
+
+    def locate(self, row: int, column: Column) -> str:
+        """A value with no cell of its own gets the address of its row, as `7:7`."""
+        origin = int(column.origin if isinstance(column.origin, int) else column.origin[row])
+        at = int((self.source_rows if column.source_rows is None else column.source_rows)[row])
+        sheets = self.sheets if column.sheets is None else column.sheets
+        cell = cell_address(at, origin) if origin >= 0 else f"{at + 1}:{at + 1}"
+        return sheet_address(sheets.names[sheets.codes[row]], cell)
 
     def only(self, names: Iterable[str]) -> "Table":
         """The same rows with just these columns, in the table's order."""

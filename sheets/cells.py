@@ -1,0 +1,205 @@
+"""Cells in arrays: a whole sheet, or the cells of one column."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.progress import SILENT, Progress
+from sheets import cell_text as form
+from sheets.cell_text import Reading, read_text
+from sheets.periods import FIRST_YEAR, LAST_YEAR
+
+# Python-level work on this many cells takes a few hundredths of a second.
+CHUNK = 20_000
+_NUMERIC_CELL = -1
+_NONE, _NUMBER, _TEXT, _OTHER = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Four arrays of one shape. A plain number keeps no text, which holds a cell to 18 bytes."""
+
+    forms: NDArray[np.uint8]
+    numbers: Floats
+    # Digits after the decimal mark of a plain number typed as text; -1 for any other cell.
+    decimals: NDArray[np.int8]
+    # None for empty cells and plain numbers.
+    texts: NDArray[np.object_]
+
+    @staticmethod
+    def blank(*shape: int) -> "Cells":
+        return Cells(
+            np.zeros(shape, np.uint8, order="F"),
+            np.full(shape, np.nan, order="F"),
+            np.full(shape, _NUMERIC_CELL, np.int8, order="F"),
+            np.empty(shape, object, order="F"),
+        )
+
+    @staticmethod
+    def of(values: Sequence[object], known: dict[str, tuple[str, Reading]] | None = None) -> "Cells":
+        """`known` remembers texts between calls, so that a repeated label is read and stored once."""
+        cells = Cells.blank(len(values))
+        objects = np.fromiter(values, object, len(values))
+        kinds = np.frombuffer(bytearray(map(_KINDS.__getitem__, map(type, values))), np.uint8)
+        for index in np.flatnonzero(kinds == _OTHER):
+            objects[index], kinds[index] = _as_text(objects[index]), _TEXT
+        numeric = kinds == _NUMBER
+        numbers = objects[numeric].astype(np.float64)
+        finite = np.isfinite(numbers)
+        cells.numbers[numeric] = np.where(finite, numbers, np.nan)
+        cells.forms[numeric] = np.where(finite, form.EXACT, form.EMPTY)
+        textual = np.flatnonzero(kinds == _TEXT)
+        if len(textual):
+            cells[textual] = _from_texts(objects[textual], {} if known is None else known)
+        return cells
+
+    @staticmethod
+    def words_of(texts: Sequence[str]) -> "Cells":
+        """Labels that stay labels, even one such as "n/a"."""
+        cells = Cells.blank(len(texts))
+        cells.forms[:], cells.texts[:] = form.WORD, texts
+        return cells
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def __getitem__(self, index: Any) -> "Cells":
+        return Cells(self.forms[index], self.numbers[index], self.decimals[index], self.texts[index])
+
+    def __setitem__(self, index: Any, cells: "Cells") -> None:
+        for mine, theirs in zip(self._arrays(), cells._arrays(), strict=True):
+            mine[index] = theirs
+
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.forms, self.numbers, self.decimals, self.texts
+
+    def reshaped(self, *shape: int) -> "Cells":
+        return Cells(*(array.reshape(shape) for array in self._arrays()))
+
+    @property
+    def filled(self) -> Bools:
+        return self.forms != form.EMPTY
+
+    @property
+    def valued(self) -> Bools:
+        """Numbers, bands and periods."""
+        return (self.forms >= form.EXACT) & (self.forms <= form.PERIOD)
+
+    @property
+    def words(self) -> Bools:
+        return np.equal(self.forms, form.WORD)
+
+    @property
+    def years(self) -> Bools:
+        """Cells that could name a period."""
+        inside = (self.numbers >= FIRST_YEAR) & (self.numbers <= LAST_YEAR)
+        years: Bools = (inside & (self.numbers == np.floor(self.numbers))) | (self.forms == form.PERIOD)
+        return years
+
+    def text(self, *index: int) -> str:
+        """One cell as it was typed, with its spacing tidied."""
+        text = self.texts[index]
+        if text is not None:
+            return " ".join(text.split())
+        return _number_text(int(self.forms[index]), float(self.numbers[index]), int(self.decimals[index]))
+
+    def distinct(self, progress: Progress = SILENT) -> tuple[Ints, list[str]]:
+        """For a run of cells: each one's index into the distinct texts, which come in order of appearance."""
+        codes = np.empty(len(self), np.int64)
+        seen: dict[str, int] = {}
+        for part in chunks(len(self), progress):
+            run = self[part]
+            texts = run.texts.copy()
+            texts[~run.filled] = ""
+            plain = run[(bare := np.equal(texts, np.array(None)))]
+            texts[bare] = list(
+                map(_number_text, plain.forms.tolist(), plain.numbers.tolist(), plain.decimals.tolist())
+            )
+            codes[part] = [seen.setdefault(text, len(seen)) for text in texts.tolist()]
+        return codes, list(seen)
+
+
+def chunks(count: int, progress: Progress = SILENT, size: int = CHUNK) -> Iterator[slice]:
+    for start in range(0, count, size):
+        progress(start / count)
+        yield slice(start, start + size)
+
+
+class _Kinds(dict[type, int]):
+    def __missing__(self, kind: type) -> int:
+        self[kind] = _NUMBER if issubclass(kind, Real) else _OTHER
+        return self[kind]
+
+
+_KINDS = _Kinds({type(None): _NONE, str: _TEXT, bool: _OTHER})
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    if type(value).__name__ == "CellError":
+        text = str(getattr(value, "value", ""))
+        return text if read_text(text).form == form.MISSING else "#N/A"
+    return str(value)
+
+
+def _number_text(cell_form: int, number: float, decimals: int) -> str:
+    if cell_form == form.EMPTY:
+        return ""
+    text = f"{number:.15g}" if decimals == _NUMERIC_CELL else f"{number:.{decimals}f}"
+    return text.replace(".", ",") if cell_form in (form.COMMA, form.UNSURE_COMMA) else text
+
+
+def _from_texts(texts: NDArray[np.object_], known: dict[str, tuple[str, Reading]]) -> Cells:
+    cells, settled = _plain_numbers(texts)
+    rest = np.flatnonzero(~settled)
+    if len(known) > 5 * CHUNK:
+        known.clear()
+    others = texts[rest].tolist()
+    for text in set(others).difference(known):
+        # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
+        shown = text[2:-1] if text.startswith('="') and text.endswith('"') else text
+        known[text] = shown, read_text(shown)
+    entries = list(map(known.__getitem__, others))
+    cells.texts[rest] = [entry[0] for entry in entries]
+    cells.forms[rest] = [entry[1].form for entry in entries]
+    cells.numbers[rest] = [entry[1].value for entry in entries]
+    return cells
+
+
+def _plain_numbers(texts: NDArray[np.object_]) -> tuple[Cells, Bools]:
+    """Reads "-12.5" and "" in bulk, just as `read_text` would, and says which texts were of that sort."""
+    listed = texts.tolist()
+    lengths = np.fromiter(map(len, listed), np.int64, len(listed))
+    ends = np.cumsum(lengths + 1) - 1
+    starts = ends - lengths
+    chars = np.frombuffer(("0".join(listed) + "00").encode("ascii", "replace"), np.uint8)
+    signed = chars[starts] == ord("-")
+    first = starts + signed
+    marks = np.flatnonzero((chars == ord(".")) | (chars == ord(",")))
+    mark = ends.copy()
+    mark[np.searchsorted(ends, marks)] = marks
+    marked = mark < ends
+    non_digits = np.add.reduceat((chars < ord("0")) | (chars > ord("9")), starts, dtype=np.int64)
+    whole, decimals = mark - first, np.maximum(ends - mark - 1, 0)
+    zero = chars[first] == ord("0")
+    plain = (non_digits == signed.astype(np.int64) + marked) & (whole > 0) & (whole <= form.FLOAT_DIGITS)
+    plain &= ~(zero & (whole > 1)) & (marked == (decimals > 0)) & (decimals < 30)
+
+    cells = Cells.blank(len(listed))
+    if plain.any():
+        spelled = " ".join(texts[plain].tolist()).replace(",", ".").split()
+        cells.numbers[plain] = np.fromiter(map(float, spelled), np.float64, len(spelled))
+    unsure = (decimals == 3) & (whole <= 3) & ~zero
+    with_mark = np.where(unsure, form.UNSURE_POINT, form.POINT) + (chars[mark] == ord(","))
+    cells.forms[plain] = np.where(marked, with_mark, form.EXACT)[plain]
+    cells.decimals[plain] = decimals[plain]
+    return cells, plain | (lengths == 0)

@@ -1,0 +1,139 @@
+"""Walks the records of .xls and .xlsb sheets for what calamine does not tell.
+
+The record numbers and offsets are those of Microsoft's [MS-CFB], [MS-XLS] and [MS-XLSB].
+"""
+
+import struct
+from collections.abc import Iterator
+
+from algorithms.progress import Progress
+from sheets import limits
+from sheets.formats.sniffing import damaged, text_document
+from sheets.formats.xlsx import Package
+from sheets.grid import Merge, Survey
+from sheets.table import cell_address
+
+_RECORDS_A_STEP = 50_000
+_LAST_SECTOR = 0xFFFFFFFA
+_SMALL_STREAM = 4096
+_XLS_SHEET, _XLS_ROW, _XLS_END, _XLS_HIDDEN = 0x85, 0x208, 0x0A, 0x20
+_XLSB_ROW, _XLSB_SHEET, _XLSB_MERGE, _XLSB_HIDDEN = 0, 156, 176, 0x10
+_XLSB_VALUES = frozenset(range(2, 12))
+
+
+def survey_xls(data: bytes, progress: Progress) -> list[Survey]:
+    """The hidden rows of each sheet, in the workbook's order."""
+    stream = _workbook_stream(data)
+    surveys = []
+    for kind, at in _xls_records(stream, 0, progress):
+        if kind == _XLS_SHEET:
+            records = _xls_records(stream, struct.unpack_from("<I", stream, at)[0], progress)
+            hidden = [row for kind, row in records if kind == _XLS_ROW and stream[row + 12] & _XLS_HIDDEN]
+            surveys.append(Survey(hidden_rows=[struct.unpack_from("<H", stream, row)[0] for row in hidden]))
+    return surveys
+
+
+def _xls_records(stream: bytes, at: int, progress: Progress) -> Iterator[tuple[int, int]]:
+    count = 0
+    while at + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, at)
+        if kind == _XLS_END:
+            return
+        if (count := count + 1) % _RECORDS_A_STEP == 0:
+            progress(at / len(stream))
+        yield kind, at + 4
+        at += 4 + size
+
+
+def _workbook_stream(data: bytes) -> bytes:
+    """The compound file's workbook. One small enough to be stored in fragments is given as empty."""
+    size = 1 << struct.unpack_from("<H", data, 30)[0]
+
+    def sector(number: int) -> bytes:
+        if (number + 1) * size >= len(data):
+            raise damaged()
+        return data[(number + 1) * size : (number + 2) * size]
+
+    def numbers(block: bytes) -> list[int]:
+        return list(struct.unpack_from(f"<{len(block) // 4}I", block))
+
+    def chain(number: int) -> bytes:
+        blocks: list[bytes] = []
+        while number < _LAST_SECTOR:
+            if len(blocks) * size > len(data):
+                raise damaged()
+            blocks.append(sector(number))
+            number = following[number]
+        return b"".join(blocks)
+
+    tables = numbers(data[76:512])
+    more, count = struct.unpack_from("<II", data, 68)
+    for _ in range(min(count, len(data) // size)):
+        *listed, more = numbers(sector(more))
+        tables += listed
+    following = numbers(b"".join(sector(number) for number in tables if number < _LAST_SECTOR))
+    directory = chain(struct.unpack_from("<I", data, 48)[0])
+    entries = {
+        directory[at : at + 64].decode("utf-16-le", "replace").partition("\0")[0].lower(): at
+        for at in reversed(range(0, len(directory), 128))
+    }
+    if entries.keys() & {"worddocument", "powerpoint document"} and "workbook" not in entries:
+        raise text_document()
+    start, length = struct.unpack_from(
+        "<II", directory, entries.get("workbook", entries.get("book", 0)) + 116
+    )
+    return chain(start) if length >= _SMALL_STREAM else b""
+
+
+def xlsb_sheet_paths(package: Package, progress: Progress) -> dict[str, str]:
+    targets, book = package.targets("workbook.bin"), package.read("xl/workbook.bin")
+
+    def text(at: int) -> tuple[str, int]:
+        end = at + 4 + 2 * max(struct.unpack_from("<i", book, at)[0], 0)
+        return book[at + 4 : end].decode("utf-16-le"), end
+
+    paths = {}
+    for kind, at in _xlsb_records(book, progress):
+        if kind == _XLSB_SHEET:
+            link, after = text(at + 8)
+            paths[text(after)[0]] = targets.get(link, "")
+    return paths
+
+
+def survey_xlsb(package: Package, path: str, progress: Progress) -> Survey:
+    stream = package.read(path)
+    survey = Survey()
+    row = height = width = count = 0
+    for kind, at in _xlsb_records(stream, progress):
+        if kind in _XLSB_VALUES:
+            height, width = max(height, row + 1), max(width, stream[at] + 256 * stream[at + 1] + 1)
+            count += 1
+        elif kind == _XLSB_ROW:
+            limits.check_cells(count)
+            row = struct.unpack_from("<I", stream, at)[0]
+            if stream[at + 11] & _XLSB_HIDDEN:
+                survey.hidden_rows.append(row)
+        elif kind == _XLSB_MERGE:
+            top, bottom, left, right = struct.unpack_from("<4I", stream, at)
+            survey.merges.append(Merge(top, left, bottom, right))
+    if height * width > limits.MOST_CELLS:
+        raise limits.far_cell(cell_address(height - 1, width - 1))
+    return survey
+
+
+def _xlsb_records(stream: bytes, progress: Progress) -> Iterator[tuple[int, int]]:
+    """Each record's kind and the offset of its content. Kind and size are written seven bits a byte."""
+    at = count = 0
+    while at < len(stream):
+        kind = stream[at]
+        if kind > 127:
+            at += 1
+            kind = kind - 128 + (stream[at] << 7)
+        size = shift = 0
+        while stream[at := at + 1] > 127:
+            size, shift = size + (stream[at] - 128 << shift), shift + 7
+        size += stream[at] << shift
+        if (count := count + 1) % _RECORDS_A_STEP == 0:
+            progress(at / len(stream))
+        yield kind, at + 1
+        at += 1 + size

@@ -1,0 +1,134 @@
+"""CSV, TSV and pasted cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from algorithms.progress import Progress
+from messages import Problem, msg
+from sheets import limits
+from sheets.cells import Cells, chunks
+from sheets.choices import ENCODINGS
+from sheets.grid import Dialect, Grid, Survey, gather
+
+# In order of preference: a comma is the likeliest to be part of a cell.
+_CANDIDATES = "\t;|,"
+_SAMPLE_CHARACTERS, _SAMPLE_ROWS = 200_000, 100
+_DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_PIECE = 1 << 20
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    from charset_normalizer import from_bytes
+
+    # A table is full of digits and punctuation, which the default threshold takes for garbled text.
+    match = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=10).best()
+    if match is None:
+        text = msg(
+            "The file is not text in UTF-8, UTF-16, Windows-1251 or Windows-1252, or not in the encoding "
+            "that was chosen. Open it in Excel and save it as a workbook (.xlsx)."
+        )
+        raise Problem("unknown_encoding", text)
+    return str(match), match.encoding
+
+
+def read_delimited(text: str, separator: str | None, encoding: str | None, progress: Progress) -> Grid:
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if declared := _DECLARED.match(text):
+        # The line stays, empty, so that rows keep the numbers of their lines.
+        text = text[declared.end() :]
+    separator = separator or (declared[1] if declared else _guess_separator(text[:_SAMPLE_CHARACTERS]))
+    if len(separator) != 1 or separator in '"\r\n':
+        raise Problem("bad_separator", msg("“{separator}” cannot separate cells.", separator=separator))
+    height = _checked_height(text, separator, progress.part(0, 0.05))
+    widths: list[int] = []
+    survey = Survey()
+    cells = gather(_records(text, separator, widths), height, survey, progress.part(0.05, 1))
+    dialect = Dialect(separator, encoding, np.array(widths, np.int64), not text.endswith(("\n", "\r")))
+    return Grid("", cells, survey, dialect)
+
+
+def _checked_height(text: str, separator: str, progress: Progress) -> int:
+    lines = returns = fields = 0
+    for part in chunks(len(text), progress, 4 * _PIECE):
+        piece = text[part]
+        if "\0" in piece:
+            raise Problem("not_a_table", msg("The file is neither a spreadsheet nor a text table."))
+        lines, returns = lines + piece.count("\n"), returns + piece.count("\r")
+        # Every other part between quotes is inside a cell.
+        fields += "".join(piece.split('"')[::2]).count(separator)
+        limits.check_cells(fields + max(lines, returns))
+    return max(lines, returns) + 1
+
+
+def _lines(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or text.find("\r", start + _PIECE) + 1 or len(text)
+        yield from _LINE.findall(text, start, end)
+        start = end
+
+
+def _records(text: str, separator: str, widths: list[int]) -> Iterator[list[str]]:
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=separator != " ")
+    line = 0
+    try:
+        for record in reader:
+            if reader.line_num > line + 1 and _swallows_rows(record, separator, widths):
+                raise _open_quote(line + 1)
+            line = reader.line_num
+            widths.append(len(record))
+            yield record
+    except csv.Error as error:
+        if reader.line_num > line + 1:
+            raise _open_quote(line + 1) from error
+        message = msg("Line {line} is too long to be a row of a table.", line=line + 1)
+        raise Problem("line_too_long", message) from error
+
+
+def _swallows_rows(record: list[str], separator: str, widths: list[int]) -> bool:
+    """Whether a cell that runs over several lines holds what looks like rows of the table."""
+    usual = max(widths[-1] - 1, 1) if widths else 1
+    for cell in record:
+        counts = [line.count(separator) for line in cell.splitlines()[1:]]
+        whole_rows = sum(count >= usual for count in counts)
+        if whole_rows and (len(record) <= usual or cell.endswith("\n") or usual > 2):
+            return bool(widths) or whole_rows > 2
+    return False
+
+
+def _open_quote(line: int) -> Problem:
+    text = msg(
+        "A quotation mark in line {line} is never closed, so the lines after it run into one cell. "
+        "Close it or remove it.",
+        line=line,
+    )
+    return Problem("open_quote", text)
+
+
+def _guess_separator(sample: str) -> str:
+    """The one that gives most rows one length and frees most numbers. A space is never guessed."""
+    lines = _LINE.findall(sample)[:_SAMPLE_ROWS]
+    present = [candidate for candidate in _CANDIDATES if candidate in sample]
+    if present == [","] and "," not in lines[0]:
+        with_commas = Cells.of([line for line in lines if "," in line])
+        # One column of decimal commas, under a header that has none.
+        if with_commas.valued.all() and len(with_commas) >= len(lines) / 2:
+            return ";"
+    return max(present, key=lambda candidate: _merit(lines, candidate), default=",")
+
+
+def _merit(lines: list[str], separator: str) -> int:
+    try:
+        rows = [row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if len(row) > 1]
+    except csv.Error:
+        return 0
+    alike = max(Counter(map(len, rows)).values(), default=0)
+    cells = Cells.of([cell for row in rows for cell in islice(row, 200)])
+    return alike + int(cells.valued.sum())

@@ -1,0 +1,112 @@
+"""Where a sheet's table is: the role of each row, and the columns with their names."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Ints
+from algorithms.progress import SILENT, Progress
+from sheets import cell_text as form
+from sheets.body import row_roles
+from sheets.cells import Cells
+from sheets.choices import ReadingChoices
+from sheets.grid import Grid
+from sheets.header import Header, find_header
+from sheets.names import distinct_names, header_names, is_russian, letter_name
+from sheets.skipped import REASONS, Role
+from sheets.table import SkippedRows
+
+_FOOTNOTE_LETTERS = re.compile(r"(?:[a-z]{1,2}|\*+|\d\))(?:, ?(?:[a-z]{1,2}|\d\)))*|")
+_LABEL_LENGTH = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    grid: Grid
+    header: Header
+    roles: NDArray[np.uint8]
+    # Zero-based positions on the sheet.
+    rows: Ints
+    columns: tuple[int, ...]
+    names: tuple[str, ...]
+    # Columns whose names had to be made up.
+    unnamed: frozenset[int]
+    russian: bool
+
+    def cells(self, column: int) -> Cells:
+        """A column's data. A cell merged over several rows gives its value to each."""
+        cells = self.grid.cells[:, column][self.rows]
+        for merge in self.grid.survey.merges:
+            if merge.left == column and merge.bottom > merge.top and self.header.end <= merge.top:
+                start, stop = np.searchsorted(self.rows, (merge.top, merge.bottom + 1))
+                if start < stop:
+                    cells[start:stop] = self.grid.cells[merge.top : merge.top + 1, column]
+        return cells
+
+    @cached_property
+    def _naming_columns(self) -> list[int]:
+        """The columns, from the one whose words best tell rows apart. Names win over codes."""
+        sample = self.rows[:: len(self.rows) // 500 + 1]
+
+        def variety(column: int) -> int:
+            cells = self.grid.cells[sample, column]
+            return sum(min(len(text), 12) for text in set(cells.texts[cells.words].tolist()))
+
+        return sorted(range(min(self.grid.width, 30)), key=variety, reverse=True)
+
+    def label(self, row: int) -> str:
+        """The row's name, or else its first words."""
+        forms = self.grid.cells.forms
+        columns = self._naming_columns if row >= self.header.end else sorted(self._naming_columns)
+        text = next((self.grid.cells.text(row, at) for at in columns if forms[row, at] == form.WORD), "")
+        return text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        rows = np.flatnonzero(self.roles == Role.TITLE)[-20:].tolist()
+        return tuple(" ".join(self.grid.row_texts(row)) for row in rows)
+
+    @cached_property
+    def skipped(self) -> tuple[SkippedRows, ...]:
+        """Runs of rows left out for one reason. Each total and heading stands alone, with its label."""
+        roles = self.roles
+        changes = np.r_[True, roles[1:] != roles[:-1]][: len(roles)]
+        starts = np.flatnonzero(changes | np.isin(roles, (Role.TOTAL, Role.HEADING)))
+        ends = np.r_[starts[1:], len(roles)][: len(starts)] - 1
+        left_out = roles[starts] > Role.HEADER
+        runs = []
+        for first, last in zip(starts[left_out].tolist(), ends[left_out].tolist(), strict=True):
+            role = Role(roles[first])
+            label = "" if role == Role.EMPTY else self.label(first)
+            runs.append(SkippedRows(self.grid.name, first, last, role.name.lower(), REASONS[role], label))
+        return tuple(runs)
+
+
+def find_layout(grid: Grid, choices: ReadingChoices, progress: Progress = SILENT) -> Layout:
+    header = find_header(grid, choices)
+    roles = row_roles(grid, header, choices, progress)
+    rows = np.flatnonzero(roles == Role.DATA)
+    in_use = grid.cells.forms[roles <= Role.HEADER].any(0)
+    columns = [at for at in np.flatnonzero(in_use).tolist() if not _holds_marks(grid, header, rows, at)]
+    names = header_names(grid, header.top, header.end, columns)
+    first_rows = [text for row in (*rows[:3].tolist(), 0)[: grid.height] for text in grid.row_texts(row)]
+    russian = is_russian(names if any(map(str.isalpha, "".join(names))) else first_rows)
+    unnamed = frozenset(column for column, name in zip(columns, names, strict=True) if not name)
+    names = [name or letter_name(column, russian) for column, name in zip(columns, names, strict=True)]
+    return Layout(grid, header, roles, rows, tuple(columns), tuple(distinct_names(names)), unnamed, russian)
+
+
+def _holds_marks(grid: Grid, header: Header, rows: Ints, column: int) -> bool:
+    """Whether a column with no name only carries the footnote letters of the numbers on its left."""
+    if column == 0 or not header.shape.numeric[column - 1] or header.top == header.end:
+        return False
+    above = [grid.cells.text(row, column) for row in range(header.top, header.end)]
+    if (len(above) == 1 and above[0]) or not all(map(_FOOTNOTE_LETTERS.fullmatch, above)):
+        return False
+    cells = grid.cells[:, column][rows]
+    if cells.valued.any() or (cells.forms != form.EMPTY).mean() > 0.8 if len(rows) else False:
+        return False
+    return all(_FOOTNOTE_LETTERS.fullmatch(text.strip()) for text in cells.distinct()[1])

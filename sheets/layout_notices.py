@@ -1,0 +1,147 @@
+"""What the user should hear about the way a sheet was laid out."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from messages import Notice, Problem, msg, plural
+from sheets.layout import Layout
+from sheets.skipped import Role, row_span
+from sheets.table import cell_address, sheet_address
+
+# A notice shows the first few of a list and counts the rest.
+_LONGEST_LIST = 10_000
+
+
+def check_layout(layout: Layout) -> None:
+    """Refuses a sheet with no data, or a text file whose values have slipped out of their columns."""
+    grid, header = layout.grid, layout.header
+    if not len(layout.rows):
+        if not grid.height:
+            text = msg("The sheet “{sheet}” is empty.", sheet=grid.name)
+            raise Problem("empty_sheet", text if grid.name else msg("There are no filled cells."))
+        text = msg(
+            "No rows of data were found under the header in row {row}. "
+            "Choose another header row or sheet in the preview.",
+            row=row_span(grid.name, header.top, header.top),
+        )
+        raise Problem("no_data", text)
+    if grid.dialect is None or header.top == header.end:
+        return
+    named = int(grid.dialect.widths[header.top : header.end].max())
+    beyond = grid.cells.forms[layout.rows, named:].any(1)
+    if beyond.any():
+        row = int(layout.rows[beyond.argmax()])
+        text = msg(
+            "Row {row} has {found} cells, but the header has {expected}, so its values may be in the wrong "
+            "columns. Put quotes around any cell that contains “{separator}”, name the extra column, "
+            "or leave the row out in the preview.",
+            row=row + 1,
+            found=int(grid.dialect.widths[row]),
+            expected=named,
+            separator=grid.dialect.separator.replace("\t", "Tab"),
+        )
+        raise Problem("ragged_row", text)
+
+
+def layout_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
+    yield from _skipped_notices(layouts)
+    yield from _survey_notices(layouts)
+    for layout in layouts:
+        yield from _doubts(layout)
+
+
+def _skipped_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
+    def labelled(code: str) -> tuple[int, tuple[str, ...]]:
+        runs = [run for layout in layouts for run in layout.skipped if run.code == code]
+        labels = dict.fromkeys(run.label or row_span(run.sheet, run.first, run.last) for run in runs)
+        return sum(run.last - run.first + 1 for run in runs), tuple(labels)[:_LONGEST_LIST]
+
+    count, labels = labelled("total")
+    if count:
+        text = plural(
+            "{count:,} row is a total and was set aside: {labels}. The preview can bring it back.",
+            "{count:,} rows are totals and were set aside: {labels}. The preview can bring them back.",
+            count=count,
+            labels=labels,
+        )
+        yield Notice("totals_set_aside", text)
+    count, labels = labelled("heading")
+    if count:
+        text = plural(
+            "{count:,} row has a label but no values and was left out: {labels}.",
+            "{count:,} rows have a label but no values and were left out: {labels}.",
+            count=count,
+            labels=labels,
+        )
+        yield Notice("headings_left_out", text)
+    count, _ = labelled("by_hand")
+    if count:
+        text = plural("You left out {count:,} row.", "You left out {count:,} rows.", count=count)
+        yield Notice("rows_left_out_by_hand", text)
+
+
+def _survey_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
+    hidden: list[str] = []
+    uncached: list[str] = []
+    far: list[str] = []
+    for layout in layouts:
+        name, survey = layout.grid.name, layout.grid.survey
+        rows = layout.rows[np.isin(layout.rows, survey.hidden_rows)]
+        hidden += (row_span(name, row, row) for row in rows.tolist())
+        formulas = (cell for cell in survey.uncached_formulas if cell[0] >= layout.header.top)
+        uncached += (sheet_address(name, cell_address(*cell)) for cell in formulas)
+        far += (sheet_address(name, cell_address(*cell)) for cell in survey.far_cells)
+    if hidden:
+        text = plural(
+            "{count:,} row is hidden or filtered out in the workbook, and was read like the rest: {rows}.",
+            "{count:,} rows are hidden or filtered out in the workbook, and were read like the rest: {rows}.",
+            count=len(hidden),
+            rows=tuple(hidden[:_LONGEST_LIST]),
+        )
+        yield Notice("hidden_rows", text)
+    if uncached:
+        text = plural(
+            "{count:,} formula has no stored result and counts as missing: {cells}. "
+            "Open the file in Excel and save it to calculate it.",
+            "{count:,} formulas have no stored result and count as missing: {cells}. "
+            "Open the file in Excel and save it to calculate them.",
+            count=len(uncached),
+            cells=tuple(uncached[:_LONGEST_LIST]),
+        )
+        yield Notice("uncalculated_formulas", text, "warning")
+    if far:
+        yield Notice("far_cells", msg("Cells far outside the table were ignored: {cells}.", cells=tuple(far)))
+
+
+def _doubts(layout: Layout) -> Iterator[Notice]:
+    def first(role: Role) -> str | None:
+        rows = np.flatnonzero(layout.roles == role)[:1].tolist()
+        return row_span(layout.grid.name, rows[0], rows[0]) if rows else None
+
+    if layout.header.top == layout.header.end:
+        text = msg(
+            "The table has no header, so the data starts in row {row} and columns are named by their letters.",
+            row=first(Role.DATA) or "",
+        )
+        yield Notice("no_header", text, "warning")
+    if row := first(Role.OTHER_TABLE):
+        text = msg(
+            "Another table seems to start in row {row} and was not read. "
+            "To read it, choose its header row in the preview.",
+            row=row,
+        )
+        yield Notice("other_table", text, "warning")
+    if row := first(Role.CUT_OFF):
+        text = msg(
+            "The file stops in the middle of row {row}, which was left out. It may be cut short.", row=row
+        )
+        yield Notice("cut_off", text, "warning")
+    above = layout.grid.cells[: layout.header.top]
+    full = above.filled.sum(1) >= 0.75 * layout.header.shape.usual_width
+    if (full & above.valued.any(1)).sum() > 2:
+        text = msg(
+            "Rows with numbers above the header in row {row} were not read. Check the header in the preview.",
+            row=first(Role.HEADER) or first(Role.DATA) or "",
+        )
+        yield Notice("rows_above_header", text, "warning")

@@ -1,0 +1,71 @@
+"""Units written beside numbers: "935 баллов", "12%", "$1.2m"."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.progress import Progress
+from sheets import cell_text as form
+from sheets.cell_text import read_text
+from sheets.cells import Cells, chunks
+
+_MULTIPLIERS = {
+    **dict.fromkeys(("тыс", "тысяч", "тысячи", "thousand", "k"), 1e3),
+    **dict.fromkeys(("млн", "million", "mln", "m"), 1e6),
+    **dict.fromkeys(("млрд", "billion", "bn"), 1e9),
+}
+_SYNONYMS = {"лет": "год", "г": "год", "б": "бал", "р": "руб", "₽": "руб", "rub": "руб", "pts": "poi"}
+_SYNONYMS |= {"usd": "$", "us$": "$", "eur": "€"}
+# Units that people write beside only some of a column's numbers.
+_EVERYDAY = frozenset(
+    ("%", "$", "€", "£", "руб", "бал", "poi", "чел", "шт", "год", "yea", "kg", "кг", "cm", "см")
+)
+# Eurostat flags a value as a break, an estimate, provisional and so on.
+_FLAG = re.compile("[bdepu]{1,2}")
+
+
+def apply_units(cells: Cells, numbers: Floats, progress: Progress) -> Bools:
+    """Brings `numbers` to one scale, and returns the rows whose unit sets them apart from their column."""
+    numeric = (cells.forms >= form.EXACT) & (cells.forms <= form.CODE)
+    odd = np.zeros(len(cells), np.bool_)
+    rows = np.flatnonzero(numeric & (cells.decimals < 0))
+    rows = rows[np.not_equal(cells.texts[rows], np.array(None))]
+    codes, texts = cells[rows].distinct()
+    parsed = [_unit(text) for part in chunks(len(texts), progress) for text in texts[part]]
+    if all(unit == (1, "") for unit in parsed):
+        return odd
+    scales = np.array([scale for scale, _ in parsed])[codes]
+    units = np.array([unit for _, unit in parsed], object)[codes]
+    # A multiplier that every number has is just the column's unit.
+    if len(rows) < numeric.sum() or np.ptp(scales):
+        numbers[rows] *= scales
+    counts = Counter(units[units != ""].tolist())
+    if not counts:
+        return odd
+    usual, count = counts.most_common(1)[0]
+    if sum(counts.values()) <= numeric.sum() / 2:
+        accepted = [unit for unit in counts if _FLAG.fullmatch(unit) or (unit == usual and unit in _EVERYDAY)]
+    else:
+        accepted = [usual] if count >= 0.8 * sum(counts.values()) else []
+    odd[rows] = ~np.isin(units, ["", *accepted])
+    if usual == "%":
+        _match_percent_cells(cells, numbers, rows[units == "%"])
+    return odd
+
+
+def _unit(text: str) -> tuple[float, str]:
+    """The multiplier, and the stem of the unit, which is the same for "балл" and "баллов"."""
+    if text[0].isdigit() and text[-1].isdigit():
+        return 1, ""
+    words = read_text(text).unit.replace(".", " ").split()
+    scale = _MULTIPLIERS[words.pop(0)] if words and words[0] in _MULTIPLIERS else 1
+    return scale, " ".join(_SYNONYMS.get(word, word[:3]) for word in words)
+
+
+def _match_percent_cells(cells: Cells, numbers: Floats, typed: Ints) -> None:
+    """Excel holds 25% as 0.25. Where such cells stand beside the text "30%", the text is 0.3."""
+    held = (cells.forms == form.EXACT) & (cells.decimals < 0) & np.equal(cells.texts, np.array(None))
+    if held.any() and np.median(np.abs(numbers[held])) < np.median(np.abs(numbers[typed])) / 10:
+        numbers[typed] /= 100

@@ -1,0 +1,131 @@
+"""Finds the rows that sum up other rows. A label must be a total as a whole, never merely contain the word."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Bools, Ints
+from algorithms.progress import Progress
+from sheets.cell_text import without_marks
+from sheets.cells import Cells, chunks
+
+_SUM = (
+    r"(?:итого|всего|в среднем|в целом)(?:[ ,]+(?:по|за|в|на|для|без|с)\b.*|[ ,]+\(?\d.*| \(.*\))?"
+    r"|(?:общий |промежуточный )?итоги?(?: по .*)?|(?:среднее|сумма) по .*|среднее значение"
+    r"|(?:grand |sub-? ?|overall )?totals?(?:,? (?:for|of|all|in|across) .*| ?[:(].*)?"
+    r"|(?:national|overall|world|oecd|eu)[- ]+(?:total|average|mean)|average (?:for|of|across) .*"
+    r"|all (?:countries|regions|universities|institutions|students|schools)|все (?:регионы|страны|вузы)"
+)
+# These are also answers in a questionnaire, so they count only where labels are names.
+_STATISTIC = r"sum|average|mean|median|overall|all|сумма|среднее|средний балл|медиана"
+_WORLD = r"world|весь мир|мир|мир в целом"
+_RUSSIA = r"российская федерация|россия|рф|russian federation|russia"
+_DISTRICT_NAME = r"(?:центральн|северо-западн|южн|приволжск|уральск|сибирск|дальневосточн)[ыи]й"
+_DISTRICT = r"[\w -]+ (?:федеральный округ|фед\. ?округ|фо|federal district)|(?:ц|сз|ю|ск|п|ур?|с|дв?|к)фо"
+_CONTINENT = (
+    r"(?:(?:north|south|east|west)(?:ern)? |central |south-?east(?:ern)? )?(?:asia|europe|america)"
+    r"|(?:sub-saharan |north(?:ern)? |(?:east|west|south)ern |middle )?africa(?: \w+ and \w+)?|oceania"
+    r"|east asia and (?:the )?pacific|europe and central asia|latin america and (?:the )?caribbean"
+    r"|middle east(?: and|,) north africa.*|central europe and the baltics"
+)
+_COUNTRY_GROUP = (
+    rf"(?:{_CONTINENT})(?: \((?:excluding|ida) .*\))?|arab (?:world|states)|euro ?(?:area|zone)(?: [-–(].*)?"
+    r"|european union(?: [-–(].*| ?\d+)?|eu[- ]?\d\d|oecd(?: members| countries)?"
+    r"|organisation for economic co-operation and development|(?:very high|high|medium|low) human development"
+    r"|(?:high|low|middle|(?:lower|upper)[- ]middle|low and middle)[- ]income(?: countries)?"
+    r"|(?:early|late|pre|post)-demographic dividend|(?:ida|ibrd)(?: and ibrd)? (?:only|total|blend)"
+    r"|(?:caribbean |other |pacific island )?small states|small island developing states|not classified"
+    r"|(?:least )?develop(?:ed|ing) countries(?::.*| \(\w+\))?|heavily indebted poor countries.*"
+    r"|fragile and conflict affected situations|европейский союз|страны (?:снг|ес|оэср)|снг|оэср"
+)
+_KINDS = re.compile(
+    rf"(?P<sum>{_SUM})|(?P<statistic>{_STATISTIC})|(?P<world>{_WORLD})|(?P<russia>{_RUSSIA})"
+    rf"|(?P<district>{_DISTRICT})|(?P<bare_district>{_DISTRICT_NAME})|(?P<countries>{_COUNTRY_GROUP})"
+    r"|(?P<subtotal>(?P<before>.+?)[ ,]+(?:total|итог|итого|всего)|(?:total|итого|всего)[ ,]+(?P<after>.+))"
+)
+_RUSSIAN_REGION = re.compile(r"\b(?:область|обл|край|округ|фо|oblast|krai|okrug|region|district)\b")
+_ENDS_IN_NUMBER = re.compile(r"(?!итого|всего|total|eu)[^\W\d]+[ _-]?\d+", re.IGNORECASE)
+_MANY_NAMES = 15
+
+
+def total_rows(cells: Cells, rows: Ints, numeric: Bools, progress: Progress) -> Bools:
+    """Which of these rows of a sheet are totals."""
+    totals = np.zeros(len(rows), np.bool_)
+    worded = cells.words[rows]
+    columns = {}
+    for column in np.flatnonzero(worded.any(0)).tolist():
+        progress(column / len(numeric))
+        at = np.flatnonzero(worded[:, column])
+        columns[column] = at, *cells[:, column][rows[at]].distinct(progress.part(0.5, 0.5))
+    most = max((len(texts) for column, (_, _, texts) in columns.items() if not numeric[column]), default=0)
+    first_word, word_count = worded.argmax(1), worded.sum(1)
+    for column, (at, codes, texts) in columns.items():
+        names_rows = not numeric[column] and len(texts) >= 0.8 * most
+        identifies = names_rows and len(texts) >= min(_MANY_NAMES, len(rows) / 2)
+        kinds = np.array(_kinds(texts, identifies, progress.part(0.5, 0.5)))[codes]
+        leading = first_word[at] == column
+        found = (kinds == "sum") & (leading | names_rows) | (kinds == "group") & names_rows
+        alone = (word_count[at] == 1) & (len(columns) > 1) & np.isin(at, (0, len(rows) - 1))
+        found |= (kinds == "statistic") & (identifies or numeric[column] or alone)
+        # Where every row says "Total", the word describes the table.
+        if found.sum() <= len(rows) / 2:
+            totals[at[found]] = True
+    plain = np.flatnonzero(~totals)
+    for edge in plain[[-1, 0]] if len(plain) > 4 else ():
+        others = rows[plain[plain != edge]]
+        unnamed = bool(most) and not worded[edge].any()
+        totals[edge] |= _adds_up(cells, int(rows[edge]), others, numeric, unnamed)
+    return totals
+
+
+def _kinds(texts: Sequence[str], identifies: bool, progress: Progress) -> list[str]:
+    """For each distinct label of a column: "sum", "statistic", "group" or ""."""
+    found: dict[int, re.Match[str]] = {}
+    for part in chunks(len(texts), progress):
+        for index, text in enumerate(texts[part], part.start):
+            if not _ENDS_IN_NUMBER.fullmatch(text) and (match := _KINDS.fullmatch(_plain(text))):
+                found[index] = match
+    kinds = [""] * len(texts)
+    if not found:
+        return kinds
+    labels = {_plain(text) for text in texts}
+    named = [match.lastgroup for match in found.values()]
+    districts, groups = named.count("district"), named.count("countries")
+    regions = sum(bool(_RUSSIAN_REGION.search(label)) for label in labels)
+    holds = {
+        "world": True,
+        "russia": regions >= 0.3 * len(labels),
+        # In a table of districts or of continents, these are the units themselves.
+        "district": 2 * districts < len(texts),
+        "bare_district": districts >= 3 and 2 * districts < len(texts),
+        "countries": identifies and 2 * groups < len(texts),
+    }
+    for index, match in found.items():
+        kind = match.lastgroup or ""
+        if kind == "subtotal":
+            # Excel's own subtotals repeat the label of their group: "Physics Total".
+            kinds[index] = "sum" if (match["before"] or match["after"]) in labels else ""
+        else:
+            kinds[index] = kind if kind not in holds else "group" if holds[kind] else ""
+    return kinds
+
+
+def _plain(text: str) -> str:
+    return without_marks(" ".join(text.lower().replace("&", "and").split())).rstrip(":. ")
+
+
+def _adds_up(cells: Cells, row: int, others: Ints, numeric: Bools, unnamed: bool) -> bool:
+    """Whether the row's numbers are the sums of their columns or, if it has no name, their means."""
+    columns = np.flatnonzero(numeric & np.isfinite(cells.numbers[row]) & (cells.numbers[row] != 0))
+    if len(columns) < (1 if unnamed else 2):
+        return False
+    for column in columns.tolist():
+        values = cells.numbers[others, column]
+        values = values[np.isfinite(values) & (values != 0)]
+        if len(values) < 4 or np.abs(values).max() > 1e150 or np.ptp(values) == 0:
+            return False
+        targets = (values.sum(), values.mean()) if unnamed else (values.sum(),)
+        if not np.isclose(targets, cells.numbers[row, column], rtol=1e-9, atol=0).any():
+            return False
+    return True
