@@ -1,0 +1,1 @@
+"""Recovers the formula behind a league table, and finds the rows that it does not explain."""

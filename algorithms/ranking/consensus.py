@@ -1,0 +1,145 @@
+"""The default method: the formula that most rows satisfy to within rounding, if there is one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+from algorithms.progress import SILENT, Progress
+from algorithms.ranking.formula import Formula
+from algorithms.ranking.regression import (
+    Fit,
+    Rows,
+    geometric_rows,
+    given,
+    least_squares,
+    linear_rows,
+    settled,
+)
+from algorithms.ranking.rivals import hidden_weight, second_group
+from algorithms.ranking.rounding import rounding_steps
+from algorithms.ranking.search import FULL_EFFORT, largest_agreement
+from algorithms.ranking.separation import Doubt, Separation, separation
+from algorithms.ranking.weights import Estimate, general, simplest
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    fit: Fit
+    estimate: Estimate
+    # Why no row may be named; "none" where a formula was found.
+    doubt: Doubt
+    deviates: Bools
+    limits: Floats
+    second: tuple[Formula, Bools] | None = None
+    # Whether it took the stated weights to reach a verdict.
+    by_stated: bool = False
+
+
+def consensus(
+    parts: Floats,
+    scores: Floats,
+    *,
+    steps: Floats | None = None,
+    stated: Floats | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Consensus:
+    """`parts` is (rows, parts) with nothing missing, and has at least three more rows than parts.
+
+    `steps` holds the rounding step of each part, then of the score. `stated` is the publisher's weights.
+    """
+    if steps is None:
+        steps = rounding_steps(np.column_stack([parts, scores]))
+    rng = np.random.default_rng(seed)
+    rows = linear_rows(parts, scores, steps)
+    best = separation(largest_agreement(rows, rng, progress=progress.part(0.0, 0.6)))
+    if not (best.doubt == "none" and best.fit.core.all()) and min(parts.min(), scores.min()) > 0:
+        best = _or_geometric(best, geometric_rows(parts, scores, steps), rng, progress.part(0.6, 0.9))
+    found = _concluded(best, rng)
+    if stated is not None and not (found.doubt == "none" and found.fit.core.all()):
+        found = _with_stated(found, rows, stated)
+    if found.doubt in ("scatter", "chance"):
+        return replace(found, estimate=general(_approximate(rows)))
+    return found
+
+
+def _or_geometric(linear: Separation, rows: Rows, rng: np.random.Generator, progress: Progress) -> Separation:
+    if linear.doubt == "none":
+        # A geometric mean is nearly linear over a narrow range, so its extreme rows can pass for exceptions.
+        fit = least_squares(rows, linear.fit.core)
+        if fit.variance > 1.5 * linear.fit.variance:
+            return linear
+        fit = settled(rows, fit.core)
+        if fit.size <= linear.fit.size:
+            return linear
+    else:
+        fit = largest_agreement(rows, rng, FULL_EFFORT // 4, progress)
+    geometric = separation(fit)
+    return geometric if geometric.doubt == "none" else linear
+
+
+def _concluded(found: Separation, rng: np.random.Generator) -> Consensus:
+    fit, doubt, second = found.fit, found.doubt, None
+    estimate = simplest(fit)
+    if doubt == "none" and found.beyond.any():
+        second = second_group(fit, estimate.formula, rng)
+        if second is not None:
+            doubt = "two_groups"
+        elif hidden_weight(fit, estimate.formula):
+            doubt = "hidden_part"
+    elif doubt != "none" and fit.freedom >= 2 * fit.rows.unknowns and fit.noise < 1.25:
+        second = _crossing_group(fit, rng)
+        doubt = doubt if second is None else "two_groups"
+    return Consensus(fit, estimate, doubt, found.beyond & (doubt == "none"), found.limits, second)
+
+
+def _crossing_group(fit: Fit, rng: np.random.Generator) -> tuple[Formula, Bools] | None:
+    """Two formulas that cross leave no clear space between their groups, but cover the table."""
+    outside = ~fit.core
+    if np.count_nonzero(outside) < 2 * fit.rows.unknowns + 2:
+        return None
+    other = separation(largest_agreement(fit.rows.take(outside), rng, 1))
+    far = np.abs(fit.gaps[outside]) > 2 * fit.reach[outside]
+    if other.doubt != "none" or other.fit.size < 0.7 * len(far) or far.mean() < 0.3:
+        return None
+    members = outside.copy()
+    members[outside] = other.fit.core
+    return simplest(other.fit).formula, members
+
+
+def _with_stated(found: Consensus, rows: Rows, stated: Floats) -> Consensus:
+    """Stated weights settle a table that the scores alone leave open, and clear any row that fits them."""
+    readings = (stated / stated.sum(), stated)
+    exact = max((given(rows, np.append(weights, 0.0)) for weights in readings), key=lambda fit: fit.size)
+    if found.doubt == "none":
+        agrees = found.estimate.admits(readings[0])
+        return found if agrees else replace(found, deviates=found.deviates & ~exact.core)
+    if found.second is not None:
+        groups = (found.fit.core, found.second[1])
+        fits = [settled(found.fit.rows, members) for members in groups]
+        matching = [fit for fit in fits if fit.freedom > 1 and general(fit).admits(readings[0])]
+        if len(matching) > 1 or not matching:
+            matching = [exact] if any(exact.core[members].mean() > 0.9 for members in groups) else []
+        if not matching:
+            return found
+        decided = separation(matching[0])
+    else:
+        if exact.size < 2:
+            return found
+        decided = separation(exact)
+        if decided.doubt != "none":
+            return found
+    return Consensus(decided.fit, simplest(decided.fit), "none", decided.beyond, decided.limits, None, True)
+
+
+def _approximate(rows: Rows) -> Fit:
+    """Least squares without the wildest rows, for a table that follows no exact formula."""
+    fit = least_squares(rows, np.ones(len(rows), dtype=bool))
+    for _ in range(2):
+        gaps = np.abs(fit.residuals)
+        core = gaps <= 8 * np.median(gaps)
+        if core.all() or np.count_nonzero(core) < 2 * rows.unknowns:
+            break
+        fit = least_squares(rows, core)
+    return fit

@@ -1,0 +1,101 @@
+"""A league table as numbers, and a formula that turns its partial scores into overall ones."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+
+MissingRule: TypeAlias = Literal["unknown", "zero", "renormalised"]
+
+
+@dataclass(frozen=True, eq=False)
+class League:
+    """NaN is missing. An exact score or place has low == high; a band such as 201–250 has not."""
+
+    # (rows, parts)
+    parts: Floats
+    score_low: Floats
+    score_high: Floats
+    place_low: Floats
+    place_high: Floats
+
+    @property
+    def scores(self) -> Floats:
+        return np.where(self.score_low == self.score_high, self.score_low, np.nan)
+
+    @property
+    def complete(self) -> Bools:
+        return np.asarray(~np.isnan(self.parts).any(axis=1))
+
+
+def exact_league(parts: Floats, scores: Floats | None = None, places: Floats | None = None) -> League:
+    """A league with no bands."""
+    absent = np.full(len(parts), np.nan)
+    scores = absent if scores is None else scores
+    places = absent if places is None else places
+    return League(parts, scores, scores, places, places)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """`intercept + Σ coefficient · part` or, if geometric, `exp(intercept) · Π part ^ coefficient`."""
+
+    coefficients: Floats
+    intercept: float = 0.0
+    geometric: bool = False
+    missing: MissingRule = "unknown"
+
+    def scores(self, parts: Floats) -> Floats:
+        """NaN where a row lacks a part that no rule covers, or lacks them all."""
+        terms = self.terms(parts)
+        total: Floats = terms.sum(axis=1) + self.intercept
+        if not self.geometric:
+            return total
+        return np.exp(np.minimum(total, 700.0))
+
+    def terms(self, parts: Floats) -> Floats:
+        """What each part adds to each row's score, or to its logarithm if geometric."""
+        absent = np.isnan(parts)
+        values = np.where(absent, 0.0, parts)
+        if self.geometric:
+            values = np.log(np.where(absent, 1.0, np.where(values > 0, values, np.nan)))
+        return values * self.row_coefficients(absent)
+
+    def row_coefficients(self, absent: Bools) -> Floats:
+        """The coefficients (rows, parts) once the rule for missing parts has been applied."""
+        kept = np.where(absent, 0.0, self.coefficients)
+        incomplete = absent.any(axis=1)
+        if self.missing == "renormalised":
+            totals = kept[incomplete].sum(axis=1, keepdims=True)
+            kept[incomplete] *= self.coefficients.sum() / np.where(totals == 0, np.nan, totals)
+        kept[incomplete if self.missing == "unknown" else absent.all(axis=1)] = np.nan
+        return kept
+
+    def slopes(self, parts: Floats) -> Floats:
+        """Points of the overall score for one more point of each part, (rows, parts)."""
+        coefficients = self.row_coefficients(np.isnan(parts))
+        if not self.geometric:
+            return coefficients
+        return coefficients * self.scores(parts)[:, None] / np.where(parts > 0, parts, 1.0)
+
+    @property
+    def scale(self) -> float:
+        """What the coefficients are divided by to give weights."""
+        total, size = float(self.coefficients.sum()), float(np.abs(self.coefficients).sum())
+        # Where the signs all but cancel, shares of their sum would be meaningless.
+        return total if abs(total) > 0.1 * size else size or 1.0
+
+    @property
+    def weights(self) -> Floats:
+        return self.coefficients / self.scale
+
+
+def part_ceilings(parts: Floats) -> Floats:
+    """The top of each part's scale: the usual one that holds all parts, or else its own best value."""
+    best = np.fmax.reduce(parts, axis=0)
+    for top in (1.0, 5.0, 10.0, 100.0, 1000.0):
+        if 0.6 * top < best.max() <= top and best.min() > 0.3 * top:
+            return np.full(len(best), top)
+    return np.asarray(best, dtype=np.float64)

@@ -1,0 +1,161 @@
+"""Carries a consensus over to the whole table: rows that lack a part, banded rows, and places."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.ranking.consensus import Consensus
+from algorithms.ranking.formula import Formula, League, MissingRule, part_ceilings
+from algorithms.ranking.ordering import disorder
+from algorithms.ranking.regression import Fit, quadratic_forms, reach
+from algorithms.ranking.separation import naming_limits
+from algorithms.ranking.verdict import Reason, consistent
+
+# Beyond this share of rows out of order, the places belong to some other list.
+_MOST_DISORDER = 0.35
+# A fitted row with this leverage sets a weight by itself, so nothing checks it.
+_ALONE = 200.0
+
+
+@dataclass(frozen=True, eq=False)
+class Allowance:
+    """For each row, in points."""
+
+    fair: Floats
+    # The doubt in the fair score; the largest gap of an honest row; the gap at which a row is named.
+    margins: Floats
+    reach: Floats
+    limits: Floats
+
+
+def allowance(parts: Floats, formula: Formula, fit: Fit, steps: Floats) -> Allowance:
+    fair, slopes = formula.scores(parts), np.nan_to_num(formula.slopes(parts))
+    filled = np.where(np.isnan(parts), fair[:, None] * (formula.missing != "zero"), parts)
+    if formula.geometric:
+        design = (
+            np.column_stack([np.log(np.where(filled > 0, filled, 1)), np.ones(len(fair))]) * fair[:, None]
+        )
+    else:
+        design = np.column_stack([filled, np.ones(len(fair))])
+    variance = quadratic_forms(design, fit.covariance)
+    leverage = variance / fit.variance
+    rounding = np.abs(slopes) @ steps[:-1] / 2
+    spread = np.sqrt((steps[-1] ** 2 + slopes**2 @ steps[:-1] ** 2) / 12)
+    honest = reach(rounding + steps[-1] / 2, spread, leverage)
+    return Allowance(
+        fair, rounding + 2 * np.sqrt(variance), honest, naming_limits(fit, leverage, spread, honest)
+    )
+
+
+def with_missing_rule(league: League, found: Consensus, steps: Floats) -> Formula:
+    """The formula with the rule that most of the incomplete, scored rows follow, if there is one."""
+    formula = found.estimate.formula
+    rows = ~league.complete & ~np.isnan(league.scores) & ~np.isnan(league.parts).all(axis=1)
+    if found.doubt != "none" or not rows.any():
+        return formula
+
+    def fitting(rule: MissingRule) -> int:
+        allowed = allowance(league.parts[rows], replace(formula, missing=rule), found.fit, steps)
+        return int(np.count_nonzero(np.abs(league.scores[rows] - allowed.fair) <= allowed.reach))
+
+    zero, renormalised = fitting("zero"), fitting("renormalised")
+    # A withheld value is often near the row's mean, so one renormalised row proves nothing.
+    if renormalised > max(zero, 1, 0.6 * rows.sum()):
+        return replace(formula, missing="renormalised")
+    return replace(formula, missing="zero") if zero > 0.5 * rows.sum() else formula
+
+
+def score_reasons(
+    league: League, found: Consensus, formula: Formula, fitted: Bools, allowed: Allowance
+) -> Ints:
+    """`fitted` marks the rows that the consensus saw."""
+    reasons = np.where(np.isnan(allowed.fair), Reason.LACKS_PART, Reason.NOTHING_PUBLISHED).astype(np.int64)
+    published = ~np.isnan(league.score_low) & ~np.isnan(allowed.fair)
+    if found.doubt != "none":
+        reasons[~np.isnan(allowed.fair)] = Reason.NO_FORMULA
+        if found.second is not None:
+            reasons[np.flatnonzero(fitted)[found.fit.core]] = Reason.FIRST_GROUP
+            reasons[np.flatnonzero(fitted)[found.second[1]]] = Reason.SECOND_GROUP
+        return reasons
+
+    banded = league.score_low < league.score_high
+    distances = np.maximum(league.score_low - allowed.fair, allowed.fair - league.score_high)
+    within, beyond = distances <= allowed.reach, distances > allowed.limits
+    if np.count_nonzero(beyond & banded) > 1 + 0.2 * np.count_nonzero(published & banded):
+        beyond &= ~banded
+    within[fitted], beyond[fitted] = found.fit.core, found.deviates
+    reasons[published] = Reason.TOO_CLOSE
+    reasons[within] = np.where(banded, Reason.FITS_BAND, Reason.FITS)[within]
+    reasons[beyond] = np.where(banded, Reason.OUTSIDE_BAND, Reason.GAP)[beyond]
+    reasons[published & ~within & _withheld_value_explains(league, formula, allowed)] = Reason.LACKS_PART
+    reasons[beyond & _held_at_limit(league.scores, allowed.fair)] = Reason.AT_LIMIT
+    reasons[np.flatnonzero(fitted)[(found.fit.leverage > _ALONE) & ~found.deviates]] = Reason.UNLIKE_OTHERS
+    return reasons
+
+
+def order_sense(league: League) -> int:
+    both = ~np.isnan(league.place_low) & ~np.isnan(league.scores)
+    scores = league.scores[both][np.argsort(league.place_low[both], kind="stable")]
+    half = len(scores) // 2
+    return -1 if half and np.mean(scores[:half] < scores[-half:]) > 0.8 else 1
+
+
+def places_against_scores(league: League, sense: int) -> Bools | None:
+    """Rows whose place contradicts their published score, or None if the places follow something else."""
+    both = ~np.isnan(league.place_low) & ~np.isnan(league.scores)
+    found = disorder(league.place_low[both], sense * league.scores[both])
+    wrong = np.zeros(len(both), dtype=bool)
+    wrong[both] = found.distances > 1e-9 * np.abs(league.scores[both])
+    return None if wrong.sum() > max(_MOST_DISORDER * both.sum(), 4) else wrong
+
+
+def with_place_reasons(league: League, reasons: Ints, allowed: Allowance, trusted: Bools, sense: int) -> Ints:
+    """Checks the rows that have a place, or a band of places, but no score."""
+    unscored = (reasons == Reason.NOTHING_PUBLISHED) & ~np.isnan(league.place_low)
+    if not unscored.any():
+        return reasons
+    rows = unscored | (consistent(reasons) & trusted & ~np.isnan(league.place_low))
+    found = disorder(league.place_low[rows], sense * allowed.fair[rows])
+    distances, to_blame = np.zeros(len(rows)), np.zeros(len(rows), dtype=bool)
+    distances[rows], to_blame[rows] = found.distances, found.to_blame
+    within = distances <= 2 * allowed.reach
+    beyond = unscored & to_blame & (distances > 2 * allowed.limits) & league.complete
+    unclear = unscored & to_blame & ~within & ~beyond & league.complete
+    if beyond.sum() > 1 + 0.1 * unscored.sum() or unclear.sum() > max(1, beyond.sum() // 2):
+        beyond[:] = False
+    reasons = reasons.copy()
+    reasons[unscored] = np.where(league.complete, Reason.TOO_CLOSE, Reason.LACKS_PART)[unscored]
+    banded = league.place_low < league.place_high
+    reasons[unscored & within] = np.where(banded, Reason.FITS_BAND, Reason.FITS_ORDER)[unscored & within]
+    reasons[beyond] = np.where(banded, Reason.OUTSIDE_BAND, Reason.MISPLACED)[beyond]
+    return reasons
+
+
+def possible_scores(parts: Floats, formula: Formula, ceilings: Floats) -> tuple[Floats, Floats]:
+    """The least and the most that each row could score, whatever values were withheld from it."""
+    floors = ceilings * 1e-9 if formula.geometric else np.minimum(np.fmin.reduce(parts, axis=0), 0)
+    rising, absent = formula.coefficients >= 0, np.isnan(parts)
+    low = formula.scores(np.where(absent, np.where(rising, floors, ceilings), parts))
+    return low, formula.scores(np.where(absent, np.where(rising, ceilings, floors), parts))
+
+
+def _withheld_value_explains(league: League, formula: Formula, allowed: Allowance) -> Bools:
+    if league.complete.all():
+        return ~league.complete
+    low, high = possible_scores(league.parts, formula, part_ceilings(league.parts))
+    possible = (league.score_high >= low - allowed.limits) & (league.score_low <= high + allowed.limits)
+    return possible & ~league.complete
+
+
+def _held_at_limit(scores: Floats, fair: Floats) -> Bools:
+    """Publishers cap scores at the ends of their scale, and often give the leader its very top."""
+    best, worst = np.fmax.reduce(scores), np.fmin.reduce(scores)
+    at_top, at_bottom = scores == best, scores == worst
+    if best in (1, 5, 10, 100, 1000):
+        at_top &= (fair > best) | (fair >= np.fmax.reduce(fair))
+    else:
+        at_top &= (fair > best) & (np.count_nonzero(at_top & (fair > best)) > 2)
+    at_bottom &= (fair < worst) & (worst == 0 or np.count_nonzero(at_bottom & (fair < worst)) > 2)
+    held: Bools = at_top | at_bottom
+    return held

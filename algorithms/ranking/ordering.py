@@ -1,0 +1,51 @@
+"""Finds the rows whose place is out of order with their score."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Disorder:
+    # The points by which a row would have to move to stand in order with the well-placed rows.
+    distances: Floats
+    # Rows that no longest well-ordered run includes. Of two swapped neighbours, neither is to blame.
+    to_blame: Bools
+
+
+def disorder(places: Floats, scores: Floats) -> Disorder:
+    """A smaller place should go with a higher score. Rows that share a place may come in any order."""
+    order = np.lexsort((-scores, places))
+    values, ranks = scores[order], places[order]
+    distances, to_blame = np.zeros(len(order)), np.zeros(len(order), dtype=bool)
+    if (values[1:] <= values[:-1]).all():
+        return Disorder(distances, to_blame)
+    # The descending order within a band is arbitrary, but no run can gain by breaking it.
+    lengths = _run_lengths(-values) + _run_lengths(values[::-1])[::-1]
+    placed = lengths == lengths.max()
+    lowest_above = np.minimum.accumulate(np.append(np.inf, np.where(placed, values, np.inf)))
+    highest_below = np.maximum.accumulate(np.append(-np.inf, np.where(placed, values, -np.inf)[::-1]))[::-1]
+    too_high = values - lowest_above[np.searchsorted(ranks, ranks, side="left")]
+    too_low = highest_below[np.searchsorted(ranks, ranks, side="right")] - values
+    distances[order] = np.maximum(np.maximum(too_high, too_low), 0)
+    to_blame[order] = ~placed
+    return Disorder(distances, to_blame)
+
+
+def rows_out_of_order(places: Floats, scores: Floats) -> int:
+    """The fewest rows to take away so that the rest stand in order."""
+    return len(scores) - int(_run_lengths(-scores[np.lexsort((-scores, places))]).max())
+
+
+def _run_lengths(values: Floats) -> Ints:
+    """The length of the longest non-decreasing subsequence that ends at each value."""
+    ends: list[float] = []
+    lengths = []
+    for value in values.tolist():
+        length = bisect_right(ends, value)
+        ends[length : length + 1] = (value,)
+        lengths.append(length + 1)
+    return np.array(lengths, dtype=np.int64)

@@ -1,0 +1,116 @@
+"""Decides whether the rows outside a fit stand apart from it, or are the tail of a formula that is wrong."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+from algorithms.ranking.regression import RIDGE, Fit
+
+Doubt: TypeAlias = Literal["none", "scatter", "chance", "hidden_part", "two_groups"]
+
+# Log odds that a formula with exceptions must have over mere scatter.
+_EVIDENCE = 5.0
+# A row must lie this many standard deviations out before it is named.
+_CLEAR = 5.8
+# How much further it must lie once other rows are seen between the core and that limit.
+_WARY = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    fit: Fit
+    doubt: Doubt
+    # Rows that the formula clearly does not explain. Others outside the core are too close to call.
+    beyond: Bools
+    # The gap at which each row would be named.
+    limits: Floats
+
+
+def separation(fit: Fit) -> Separation:
+    outside = ~fit.core
+    limits = naming_limits(fit, _cautious_leverage(fit), fit.spread, fit.reach)
+    gaps = np.abs(fit.gaps)
+    close = int(np.count_nonzero(outside & (gaps <= limits) & (fit.leverage < 1)))
+    if close:
+        limits = limits * _WARY
+    beyond = outside & (gaps > limits)
+    if beyond.any() and fit.inverse.any():
+        beyond &= ~_explained_by_curvature(fit)
+    return Separation(fit, _doubt(fit, beyond, close), beyond, limits)
+
+
+def naming_limits(fit: Fit, leverage: Floats, spread: Floats, reach: Floats) -> Floats:
+    # Less scatter than rounding allows is believed only as far as the number of rows bears it out.
+    noise = max(fit.noise, 0.75, min(1.0, fit.noise * (1 + 2 / math.sqrt(max(fit.freedom, 1)))) - 0.15)
+    return np.maximum(reach, _CLEAR * noise * spread * np.sqrt(1 + leverage))
+
+
+def log_choices(total: int, chosen: int) -> float:
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+
+
+def evidence_for_core(fit: Fit, scatter: float) -> float:
+    """Log odds that the core follows its formula, against being picked from rows with this scatter."""
+    sharpness = math.log(max(scatter / float(fit.spread.mean()), 1e-9)) - (fit.noise**2 - 1) / 2
+    return fit.freedom * sharpness - log_choices(len(fit.rows), fit.size)
+
+
+def _doubt(fit: Fit, beyond: Bools, close: int) -> Doubt:
+    count, named = len(fit.rows), int(np.count_nonzero(beyond))
+    unclear = count - fit.size - named
+    if fit.freedom < 2 or not _explains_the_scores(fit):
+        return "chance"
+    if fit.noise > 1.1 + 3 / math.sqrt(2 * fit.freedom):
+        return "scatter"
+    if not named:
+        return "none" if unclear <= 1 + count // 200 else "scatter"
+    if unclear > max(1, named // 2) or (close > 1 + named // 12 or close > 1 + fit.size // 25):
+        return "scatter"
+    if fit.freedom < max(6, fit.size - fit.freedom) or _evidence_against_scatter(fit) < _EVIDENCE:
+        return "chance"
+    return "none"
+
+
+def _explains_the_scores(fit: Fit) -> bool:
+    """With coarse rounding or few rows, any formula would fit."""
+    scores = fit.rows.design[fit.core, -1] if fit.rows.geometric else fit.rows.target[fit.core]
+    ratio = float(scores.std()) / max(math.sqrt(fit.variance), fit.rows.score_step / math.sqrt(12))
+    return ratio > 2 and fit.freedom * math.log(ratio) > 7
+
+
+def _evidence_against_scatter(fit: Fit) -> float:
+    """Compares the lengths of two descriptions: a formula with exceptions, and one with normal scatter."""
+    rows, spread = fit.rows, float(fit.spread.mean())
+    residuals = fit.residuals - rows.basis @ (fit.residuals @ rows.basis)
+    scatter = math.sqrt(residuals @ residuals / (len(rows) - rows.unknowns))
+    exceptions = fit.residuals[~fit.core]
+    size = math.sqrt(exceptions @ exceptions / len(exceptions))
+    width = max(float(exceptions.std()), spread)
+    # The exceptions are described about zero, or about their own mean at the price of stating it.
+    cost = min(len(exceptions) * math.log(size), (len(exceptions) - 1) * math.log(width) + math.log(4 * size))
+    return evidence_for_core(fit, scatter) + len(exceptions) * math.log(max(scatter, 1e-300)) - cost
+
+
+def _cautious_leverage(fit: Fit) -> Floats:
+    """No row is named on the word of a single other row, which might be the adjusted one itself."""
+    pivotal = fit.core & (fit.leverage > 3)
+    if not pivotal.any():
+        return fit.leverage
+    shared = fit.rows.basis @ fit.inverse @ fit.rows.basis[pivotal].T
+    extra = (shared**2 * (1 + fit.leverage[pivotal])).max(axis=1)
+    return fit.leverage + np.where(fit.core, 0.0, extra)
+
+
+def _explained_by_curvature(fit: Fit) -> Bools:
+    """A slightly bent scale shows only in the few rows far ahead of, or behind, the rest."""
+    rows, core = fit.rows, fit.core
+    fitted = rows.target - fit.residuals
+    bend = ((fitted - fitted[core].mean()) / (fitted[core].std() + rows.score_step)) ** 2
+    bend -= rows.basis @ (fit.inverse @ (bend[core] @ rows.basis[core]))
+    size = bend[core] @ bend[core] + RIDGE
+    gaps = fit.residuals - bend * (bend[core] @ fit.residuals[core] / size)
+    explained: Bools = np.abs(gaps) <= 3.5 * fit.spread * np.sqrt(1 + fit.leverage + bend**2 / size)
+    return explained

@@ -1,0 +1,66 @@
+"""The single mistyped cell that would account for a row's gap."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.ranking.formula import Formula
+from algorithms.ranking.standings import needed_parts
+
+_DIGITS = 5
+
+
+class Slip(IntEnum):
+    """From the most telling to the least: almost any gap can be closed by changing one digit."""
+
+    DECIMAL_MARK = 0
+    SWAPPED_DIGITS = 1
+    ONE_DIGIT = 2
+    OTHER_VALUE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Slips:
+    # For each row: the part's index, or the number of parts for the score itself.
+    cells: Ints
+    shown: Floats
+    meant: Floats
+    kinds: Ints
+
+
+def likeliest_slips(
+    formula: Formula, parts: Floats, scores: Floats, steps: Floats, scale: tuple[Floats, Floats]
+) -> Slips:
+    """`scale` holds the least and greatest believable value of each part, then of the score."""
+    fair = formula.scores(parts)
+    slopes = np.column_stack([np.abs(formula.slopes(parts)), np.ones(len(scores))])
+    shown = np.column_stack([parts, scores])
+    needed = np.column_stack([needed_parts(formula, parts, scores - fair), fair])
+    leeway = (slopes @ steps / 2)[:, None] / np.maximum(slopes, 1e-12)
+    units = 10.0 ** np.floor(np.log10(steps) + 1e-9)
+    variants, kinds = _variants(np.rint(shown / units), np.rint(needed / units))
+    variants *= units
+    misses = np.abs(variants - needed) / leeway
+    possible = (misses <= 1) & (variants >= scale[0]) & (variants <= scale[1])
+    possible[-1, :, -1] = True
+    # Among slips of one kind, the narrower the range that would do, the less likely a coincidence.
+    costs = np.where(possible, 100 * kinds[:, None, None] + np.log(leeway / units) + misses / 10, np.inf)
+    best = costs.transpose(1, 0, 2).reshape(len(scores), len(kinds) * len(steps)).argmin(axis=1)
+    (variant, cells), rows = np.divmod(best, len(steps)), np.arange(len(scores))
+    return Slips(cells, shown[rows, cells], variants[variant, rows, cells], kinds[variant])
+
+
+def _variants(typed: Floats, needed: Floats) -> tuple[Floats, Ints]:
+    """What may have been meant, (variants, rows, cells), in whole units of the last digit."""
+    found = [(np.rint(typed * factor), Slip.DECIMAL_MARK) for factor in (0.01, 0.1, 10, 100)]
+    for position in range(_DIGITS):
+        unit = 10.0**position
+        digit, higher = typed // unit % 10, typed // (10 * unit) % 10
+        swapped = typed + 9 * unit * (digit - higher)
+        found.append((np.where(typed >= 10 * unit, swapped, np.nan), Slip.SWAPPED_DIGITS))
+        change = np.clip(np.rint((needed - typed) / unit), -digit, 9 - digit)
+        found.append((np.where(typed >= 0, typed + change * unit, np.nan), Slip.ONE_DIGIT))
+    found.append((needed, Slip.OTHER_VALUE))
+    return np.array([values for values, _ in found]), np.array([kind for _, kind in found], dtype=np.int64)

@@ -1,0 +1,156 @@
+"""Guesses the name, place, score and part columns of a league table."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.places import competition_places
+from analyses.audit.groups import bounds, groups_of
+from analyses.audit.parts import CURRENT_PLACE, PAST, PLACE, chosen_parts, says
+from analyses.audit.settings import AuditSettings, StatedWeight
+from sheets.table import Column, Table
+
+_NAME = re.compile(
+    r"\b(name|institution|university|college|school|organi[sz]ation|назван|наименов|вуз|универс|организац"
+    r"|учрежден)"
+)
+_OVERALL = re.compile(r"\b(overall|total|final|composite|итог|общ(ий|ая)|суммарн|сумма|всего|интеграл|сводн)")
+_SCORE = re.compile(r"\b(score|index|points|rating|балл|индекс|рейтинг|оценка)")
+_SAMPLE = 1000
+
+
+def guess(table: Table, settings: AuditSettings) -> AuditSettings:
+    name, score, place, by = (
+        chosen and table.column(chosen).name
+        for chosen in (settings.name, settings.score, settings.place, settings.by)
+    )
+    parts = settings.parts and tuple(dict.fromkeys(table.column(part).name for part in settings.parts))
+    if name is None:
+        name = _name(_others(table, by, table.sheet_column, score, place))
+    if by is None:
+        by = table.sheet_column or _period(table, name)
+    if place is None or score is None or parts is None:
+        groups = [group.rows for group in groups_of(table, by)]
+        rows = max(groups, key=len, default=np.arange(len(table)))[:_SAMPLE]
+        numeric = [column for column in _others(table, name, by) if _holds_numbers(column)]
+        free = [column for column in numeric if column.name not in (score, place, *(parts or ()))]
+        if place is None:
+            place = _place(free, rows)
+        if score is None:
+            free = [column for column in free if column.name != place]
+            score = _score(free, table.find(place) if place else None, rows)
+        if parts is None:
+            candidates = [column for column in numeric if column.name not in (score, place)]
+            overall, placed = (table.column(chosen) if chosen else None for chosen in (score, place))
+            parts = chosen_parts(candidates, overall, placed, groups)
+    stated = {
+        table.column(row.part).name: row.weight
+        for row in settings.stated_weights or ()
+        if table.find(row.part)
+    }
+    grid = tuple(StatedWeight(part, stated.get(part)) for part in parts)
+    return replace(settings, name=name, score=score, place=place, by=by, parts=parts, stated_weights=grid)
+
+
+def _others(table: Table, *taken: str | None) -> list[Column]:
+    return [column for column in table.columns if column.name not in taken]
+
+
+def _holds_numbers(column: Column) -> bool:
+    """Mostly numbers will do, so that a few words among them are reported and not passed over."""
+    numbers = np.count_nonzero(~np.isnan(column.numbers if column.low is None else column.low))
+    return column.kind != "period" and bool(numbers > 0.6 * np.count_nonzero(column.present))
+
+
+def _name(columns: Iterable[Column]) -> str:
+    texts = [column for column in columns if column.kind == "text" and not _holds_numbers(column)]
+    most = max((len(column.labels.names) for column in texts), default=0)
+    varied = [column for column in texts if len(column.labels.names) >= max(0.8 * most, 2)]
+    named = [column for column in varied if says(column, _NAME)]
+    return (named or varied)[0].name if varied else ""
+
+
+def _period(table: Table, name: str) -> str:
+    """A column of years in which the same institutions come again, unlike a year of foundation."""
+    for column in table.columns:
+        if column.kind == "period":
+            sizes = np.bincount(column.labels.codes[column.present])
+            repeats = not name or len(table.column(name).labels.names) < 0.85 * len(table)
+            if len(sizes) > 1 and np.median(sizes) >= 8 and repeats:
+                return column.name
+    return ""
+
+
+def _place(columns: Sequence[Column], rows: Ints) -> str:
+    """Of the columns that count 1, 2, 3…, the one that follows the rows or the scores most closely."""
+    places = [column for column in columns if _counts_places(column, rows)]
+    references = [-np.arange(len(rows), dtype=np.float64)]
+    references += [
+        bounds(column, rows)[0] for column in columns if says(column, _OVERALL) and column not in places
+    ]
+
+    def merit(column: Column) -> float:
+        low = bounds(column, rows)[0]
+        agreement = max(_agreement(-low, reference) for reference in references[1:] or references)
+        named = 0.1 * says(column, CURRENT_PLACE) + 0.05 * says(column, _OVERALL) - 0.5 * says(column, PAST)
+        return round(agreement, 3) + named
+
+    best = max(places, key=merit, default=None)
+    return best.name if best is not None and (merit(best) > 0.97 or says(best, CURRENT_PLACE)) else ""
+
+
+def _counts_places(column: Column, rows: Ints) -> bool:
+    low = bounds(column, rows)[0]
+    low = low[~np.isnan(low)]
+    if len(low) < 3 or low.min() < 1 or (2 * low != np.round(2 * low)).any():
+        return False
+    return says(column, PLACE) or bool(np.median(np.abs(competition_places(-low) / low - 1)) < 0.15)
+
+
+def _score(columns: Sequence[Column], place: Column | None, rows: Ints) -> str:
+    columns = [column for column in columns if not (_counts_places(column, rows) and says(column, PLACE))]
+    columns = [column for column in columns if np.count_nonzero(~np.isnan(bounds(column, rows)[0])) > 2]
+    order = bounds(place, rows)[0] if place else np.arange(len(rows), dtype=np.float64)
+    agreement = {column.name: abs(_agreement(bounds(column, rows)[0], order)) for column in columns}
+    current = [column for column in columns if not says(column, PAST)]
+    named = [column for column in current if says(column, _OVERALL)]
+    if len(scored := [column for column in current if says(column, _SCORE)]) == 1:
+        named += scored
+    ordered = [column for column in columns if agreement[column.name] > 0.995]
+    if place:
+        named = [
+            column
+            for column in named
+            if agreement[column.name] > 0.9 or (says(column, _SCORE) and says(column, _OVERALL))
+        ]
+    both = [column for column in named if column in ordered]
+    if likely := both or ordered or named:
+        return max(likely, key=lambda column: agreement[column.name]).name
+    return _made_of_the_others(columns, rows)
+
+
+def _made_of_the_others(columns: Sequence[Column], rows: Ints) -> str:
+    """In a near-exact relation among columns, the total is the one whose sign differs from the rest."""
+    if len(columns) < 3:
+        return ""
+    values = np.column_stack([column.numbers[rows] for column in columns])
+    values = values[~np.isnan(values).any(axis=1)]
+    if len(values) < len(columns) + 5 or not (np.ptp(values, axis=0) > 0).all():
+        return ""
+    values = (values - values.mean(axis=0)) / np.ptp(values, axis=0)
+    sizes, directions = np.linalg.eigh(np.corrcoef(values.T))
+    total = int(np.argmax(np.abs(directions[:, 0])))
+    opposed = np.delete(directions[:, 0] / directions[total, 0], total)
+    return columns[total].name if sizes[0] < 0.01 and opposed.max() < 0.05 and opposed.min() > -0.99 else ""
+
+
+def _agreement(first: Floats, second: Floats) -> float:
+    """Rank correlation over the rows that have both."""
+    both = ~np.isnan(first) & ~np.isnan(second)
+    ranks = [competition_places(values[both], tolerance=0) for values in (first, second)]
+    if both.sum() < 3 or min(map(np.ptp, ranks)) == 0:
+        return 0.0
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1])

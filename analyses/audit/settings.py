@@ -1,0 +1,108 @@
+"""What the user chooses before an audit, and what they may ask of its result."""
+
+from dataclasses import dataclass
+
+from algorithms.ranking.verdict import Method
+from analyses.options import (
+    Choice,
+    Grid,
+    ManyColumns,
+    Number,
+    OneColumn,
+    Pick,
+    Sliders,
+    Words,
+    option,
+    seed_option,
+)
+from messages import msg
+
+METHOD_NAMES = {
+    "consensus": msg("Consensus within rounding"),
+    "stepwise": msg("Stepwise exclusion, as published"),
+    "order": msg("From places alone"),
+}
+
+
+@dataclass(frozen=True)
+class StatedWeight:
+    part: str = option("", Words(), msg("Partial score"))
+    weight: float | None = option(None, Number(0, 1e9, unset=msg("Not stated")), msg("Stated weight"))
+
+
+@dataclass(frozen=True)
+class AuditSettings:
+    name: str | None = option(
+        None, OneColumn(optional=True), msg("Name"), msg("The column that names each institution.")
+    )
+    score: str | None = option(
+        None,
+        OneColumn(numeric=True, optional=True),
+        msg("Overall score"),
+        msg("The published overall score. Without one, the weights are found from the places."),
+        resets=("parts",),
+    )
+    place: str | None = option(
+        None,
+        OneColumn(numeric=True, optional=True),
+        msg("Place"),
+        msg("The published place. Ties and bands such as 201–250 are welcome."),
+    )
+    parts: tuple[str, ...] | None = option(
+        None,
+        ManyColumns(numeric=True),
+        msg("Partial scores"),
+        msg("The columns that the overall score should be made of."),
+    )
+    by: str | None = option(
+        None,
+        OneColumn(optional=True),
+        msg("Separate tables by"),
+        msg("A column such as the year, where the file holds several league tables."),
+    )
+    stated_weights: tuple[StatedWeight, ...] | None = option(
+        None,
+        Grid(StatedWeight),
+        msg("Publisher’s stated weights"),
+        msg("Enter them as percentages or as fractions to test them against the table."),
+        flag=False,
+    )
+    method: Method = option(
+        "consensus",
+        Choice(METHOD_NAMES),
+        msg("Method"),
+        msg("Consensus finds the most. Where no overall score is published, places are used in any case."),
+        advanced=True,
+    )
+    seed: int = seed_option()
+
+
+@dataclass(frozen=True)
+class AuditQuestion:
+    group: str | None = option(
+        None, Pick(), msg("League table"), msg("Which of the several tables to show."), resets=("what_if",)
+    )
+    focus: str | None = option(
+        None,
+        Pick(),
+        msg("My institution"),
+        msg("See how it stands against its rivals, and what it would take to move up."),
+        resets=("what_if", "target_place"),
+    )
+    rivals: tuple[str, ...] = option(
+        (), Pick(many=True), msg("Rivals"), msg("Left empty, these are the three just ahead.")
+    )
+    target_place: int | None = option(
+        None,
+        Number(1, whole=True, unset=msg("Five places up")),
+        msg("Target place"),
+        msg("The place that your institution aims for."),
+    )
+    what_if: tuple[tuple[str, float], ...] = option(
+        (), Sliders(), msg("What if"), msg("Change your institution’s partial scores and see its place move.")
+    )
+
+
+def columns_used(settings: AuditSettings) -> tuple[str, ...]:
+    chosen = (settings.name, settings.score, settings.place, settings.by, *(settings.parts or ()))
+    return tuple(dict.fromkeys(name for name in chosen if name))
