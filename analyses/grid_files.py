@@ -2,20 +2,20 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.progress import SILENT
 from analyses import options
 from analyses.options import Option, check_options, options_of
-from analyses.stored.sheet_cells import stored_rows
 from messages import LANGUAGES, Language, Message, Problem, msg
 from reports.report import ResultColumn, ResultTable, Values
 from reports.workbook.book import Book, Sheet
 from reports.workbook.listing import add_listing, listed
+from sheets.choices import ReadingChoices
+from sheets.grid import Grid
 from sheets.source import Source, open_source
 from sheets.table import cell_address, name_key
 
@@ -53,29 +53,10 @@ def save_grid(path: str | Path, rows: Sequence[Any], language: Language) -> None
 
 def load_grid(path: str | Path, row_type: type[Row]) -> tuple[Row, ...]:
     source = open_source(path)
-    cells, top, places = _find_grid(source, row_type)
-    first = next(iter(places))
-    loaded: dict[str, Row] = {}
-    for number, row in enumerate(cells[top + 1 :], top + 1):
-        typed = {name: row[place] if place < len(row) else None for name, place in places.items()}
-        if not any(map(_text, typed.values())):
-            continue
-        addresses = {name: cell_address(number, place) for name, place in places.items()}
-        key = name_key(_text(typed[first]))
-        if key in loaded and isinstance(
-            dict(options_of(row_type))[first].kind, options.OneColumn | options.Words
-        ):
-            text = msg(
-                "Cell {cell} repeats “{name}”. Keep one row for it.",
-                cell=addresses[first],
-                name=_text(typed[first]),
-            )
-            raise _in_file(source, text)
-        try:
-            loaded[key if key not in loaded else f"{key} {number}"] = _row(row_type, typed, addresses)
-        except Problem as problem:
-            raise _in_file(source, problem.text) from None
-    return tuple(loaded.values())
+    try:
+        return tuple(_rows(source, row_type))
+    except Problem as problem:
+        raise _bad(msg("{label}: {explanation}", label=source.name, explanation=problem.text)) from None
 
 
 def _written(rows: Sequence[Any], name: str, declared: Option, language: Language) -> Values:
@@ -114,44 +95,62 @@ def _rule(book: Book, lists: Sheet, position: int, declared: Option) -> dict[str
     return rule
 
 
-def _find_grid(source: Source, row_type: type) -> tuple[Sequence[Sequence[object]], int, dict[str, int]]:
-    """The sheet's cells, its header row, and the column of each field."""
+def _rows(source: Source, row_type: type[Row]) -> Iterator[Row]:
+    grid, top, places = _find_grid(source, row_type)
+    first, declared = next(options_of(row_type))
+    seen = set()
+    for number in range(top + 1, grid.height):
+        typed = {name: grid.cells.text(number, place) for name, place in places.items()}
+        if not any(typed.values()):
+            continue
+        addresses = {name: cell_address(number, place) for name, place in places.items()}
+        if name_key(typed[first]) in seen and not isinstance(declared.kind, options.Choice):
+            text = msg(
+                "Cell {cell} repeats “{name}”. Keep one row for it.", cell=addresses[first], name=typed[first]
+            )
+            raise _bad(text)
+        seen.add(name_key(typed[first]))
+        yield _row(row_type, typed, addresses)
+
+
+def _find_grid(source: Source, row_type: type) -> tuple[Grid, int, dict[str, int]]:
+    """The sheet, its header row, and the column of each field."""
     declared = dict(options_of(row_type))
     fields = {key: name for name, option in declared.items() for key in _spellings(name, option.label)}
-    first = next(iter(declared))
     for sheet in source.sheet_names:
-        cells = stored_rows(source, sheet, SILENT)
-        for top, row in enumerate(cells[:_HEADER_SEARCH_ROWS]):
-            headers = {name_key(_text(cell)): place for place, cell in enumerate(row) if _text(cell)}
-            places = {fields[key]: place for key, place in headers.items() if key in fields}
-            if first in places and len(places) > 1:
-                strange = [_text(row[place]) for key, place in headers.items() if key not in fields]
+        grid = source.grid(sheet, ReadingChoices())
+        for top in range(min(grid.height, _HEADER_SEARCH_ROWS)):
+            headers = [grid.cells.text(top, place) for place in range(grid.width)]
+            places = {fields[key]: i for i, key in enumerate(map(name_key, headers)) if key in fields}
+            if next(iter(declared)) in places and 2 * len(places) > len(grid.row_texts(top)) > 1:
+                absent = [option.label for name, option in declared.items() if name not in places]
                 _check_header(
-                    source, strange, [o.label for name, o in declared.items() if name not in places]
+                    [header for header in headers if header and name_key(header) not in fields], absent
                 )
-                return cells, top, {name: places[name] for name in declared if name in places}
-    text = msg(
-        "No sheet has a header with the columns {names}.", names=tuple(o.label for o in declared.values())
-    )
-    raise _in_file(source, text)
+                return grid, top, places
+    labels = tuple(option.label for option in declared.values())
+    raise _bad(msg("No sheet has a header with the columns {names}.", names=labels))
 
 
-def _check_header(source: Source, strange: list[str], absent: list[Message]) -> None:
+def _check_header(strange: list[str], absent: list[Message]) -> None:
     """A column may be added or left out. Both at once is likelier a mistyped header."""
     if strange and absent:
-        text = msg(
-            "The header “{name}” is not known. Is it one of: {names}?", name=strange[0], names=tuple(absent)
+        raise _bad(
+            msg(
+                "The header “{name}” is not known. Is it one of: {names}?",
+                name=strange[0],
+                names=tuple(absent),
+            )
         )
-        raise _in_file(source, text)
 
 
-def _row(row_type: type[Row], typed: Mapping[str, object], addresses: Mapping[str, str]) -> Row:
+def _row(row_type: type[Row], typed: Mapping[str, str], addresses: Mapping[str, str]) -> Row:
     declared = dict(options_of(row_type))
     first = next(iter(declared))
     given = {
         name: _value(cell, declared[name], addresses[name])
         for name, cell in typed.items()
-        if _text(cell) and not isinstance(declared[name].kind, options.Remark)
+        if cell and not isinstance(declared[name].kind, options.Remark)
     }
     if first not in given:
         raise _bad(
@@ -170,22 +169,18 @@ def _row(row_type: type[Row], typed: Mapping[str, object], addresses: Mapping[st
             and option.applies(row)
             and not option.advanced
         ):
-            raise _bad(
-                msg("“{name}” needs a value for “{option}”.", name=_text(typed[first]), option=option.label)
-            )
+            raise _bad(msg("“{name}” needs a value for “{option}”.", name=typed[first], option=option.label))
     try:
         check_options(row)
     except Problem as problem:
-        raise _bad(
-            msg("{label}: {explanation}", label=_text(typed[first]), explanation=problem.text)
-        ) from None
+        raise _bad(msg("{label}: {explanation}", label=typed[first], explanation=problem.text)) from None
     return row
 
 
-def _value(cell: object, declared: Option, address: str) -> object:
-    kind, text = declared.kind, _text(cell)
+def _value(text: str, declared: Option, address: str) -> object:
+    kind = declared.kind
     if isinstance(kind, options.Number):
-        return _number(cell, kind, address)
+        return _number(text, kind, address)
     if labels := _labels(kind):
         for value, label in labels.items():
             if name_key(text) in _spellings(str(value), label):
@@ -206,18 +201,14 @@ def _value(cell: object, declared: Option, address: str) -> object:
     return text
 
 
-def _number(cell: object, kind: options.Number, address: str) -> float:
+def _number(cell: str, kind: options.Number, address: str) -> float:
     try:
-        value = float(str(cell).replace(",", ".").replace("−", "-"))
+        value = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.nan
-    # As text, "1,234" could be either a thousand or a fraction.
-    if (
-        not math.isfinite(value)
-        or (kind.whole and value % 1)
-        or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", _text(cell))
-    ):
-        raise _bad(msg("Cell {cell} should hold a number, not “{found}”.", cell=address, found=_text(cell)))
+    # "1,234" could be either a thousand or a fraction.
+    if not math.isfinite(value) or (kind.whole and value % 1) or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+        raise _bad(msg("Cell {cell} should hold a number, not “{found}”.", cell=address, found=cell))
     return int(value) if kind.whole else value
 
 
@@ -225,13 +216,5 @@ def _spellings(name: str, label: Message) -> set[str]:
     return {name_key(name), *(name_key(language(label)) for language in LANGUAGES.values())}
 
 
-def _text(cell: object) -> str:
-    return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
-
-
 def _bad(text: Message) -> Problem:
     return Problem("bad_grid", text)
-
-
-def _in_file(source: Source, text: Message) -> Problem:
-    return _bad(msg("{label}: {explanation}", label=source.name, explanation=text))

@@ -1,4 +1,4 @@
-"""A small method that uses every part of a report, so that the writers are tested apart from the real four."""
+"""A small method that uses every part of a report, to test the writers apart from the real four."""
 
 from dataclasses import dataclass
 from types import SimpleNamespace

@@ -52,7 +52,9 @@ def reopened(path):
 def sheet_values(path):
     book = CalamineWorkbook.from_path(str(path))
     return {
-        name: book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
         for name in book.sheet_names
     }
 

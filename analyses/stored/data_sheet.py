@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from algorithms.arrays import Floats
 from algorithms.progress import Progress
 from analyses.stored.layout import damaged
 from analyses.stored.runs import Changed, Seal, seal_numbers, seal_texts, unseal_numbers, unseal_texts
-from analyses.stored.sheet_cells import as_numbers, columns_of
+from analyses.stored.sheet_cells import as_numbers, blocks
 from messages import Problem, Text, msg
 from reports.workbook.book import Book, Sheet
 from reports.workbook.cells import Repeated
@@ -62,34 +63,38 @@ def write_data(
     return sheet, DataSheet(sheet.name, len(table), tuple(described)), contents
 
 
-def read_data(
-    rows: Sequence[Sequence[object]], sheet: DataSheet, progress: Progress
-) -> list[Floats | Labels]:
+def read_data(rows: Iterator[list[object]], sheet: DataSheet, progress: Progress) -> list[Floats | Labels]:
     """The columns in their saved order of rows, however the sheet has been sorted since."""
-    cells = columns_of(rows[1 : sheet.rows + 1], len(sheet.columns) + 1, progress.part(0.0, 0.5))
-    numbering = as_numbers(cells[-1])
+    is_text = [*(column.text for column in sheet.columns), False]
+    pieces: list[list[np.ndarray]] = [[np.empty(0)] for _ in is_text]
+    done = 0
+    for block in blocks(islice(rows, 1, sheet.rows + 1), len(is_text)):
+        for position, text in enumerate(is_text):
+            pieces[position].append(block[:, position].copy() if text else as_numbers(block[:, position]))
+        done += len(block)
+        progress(0.7 * done / sheet.rows)
+    numbering = np.concatenate(pieces[-1])
     order = np.argsort(numbering)
-    if len(order) != sheet.rows or not np.array_equal(numbering[order], np.arange(1, sheet.rows + 1)):
+    if done != sheet.rows or not np.array_equal(numbering[order], np.arange(1, done + 1)):
         raise damaged(sheet.name)
     contents: list[Floats | Labels] = []
     for position, column in enumerate(sheet.columns):
-        progress(0.5 + 0.5 * position / len(sheet.columns))
+        progress(0.7 + 0.3 * position / len(sheet.columns))
+        cells, pieces[position] = np.concatenate(pieces[position])[order], []
         try:
             if column.text:
-                contents.append(
-                    _labels(unseal_texts(list(cells[position][order]), column.seal), column.names)
-                )
+                contents.append(_labels(unseal_texts(cells.tolist(), column.seal), column.names))
             else:
-                contents.append(unseal_numbers(as_numbers(cells[position])[order], column.seal))
+                contents.append(unseal_numbers(cells, column.seal))
         except Changed:
-            text = msg(
+            reason = msg(
                 "Column {letter} of the sheet “{sheet}” has been changed since Merilo saved it, so the "
                 "stored result no longer belongs to it. Undo the change, or copy the table into a new "
                 "workbook and analyse that.",
                 letter=cell_address(0, position)[:-1],
                 sheet=sheet.name,
             )
-            raise Problem("damaged_workbook", text) from None
+            raise Problem("damaged_workbook", reason) from None
     return contents
 
 

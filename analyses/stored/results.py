@@ -1,5 +1,7 @@
 """A whole result to and from the sheets that store it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,7 +22,7 @@ from sheets.source import Source
 from sheets.table import Labels, Table
 
 # What decoding raises on a tree that passed its checksum but was not written by Merilo.
-MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +54,24 @@ def store_result(book: Book, result: Result, progress: Progress) -> StoredResult
 
 
 def restore_result(source: Source, progress: Progress) -> Result:
-    try:
-        tree = read_tree(stored_rows(source, PROJECT_SHEET, progress.part(0.0, 0.05)))
-        data: list[Floats | Labels] = []
-        if described := decode(tree["data"], DataSheet | None):
-            rows = stored_rows(source, described.name, progress.part(0.05, 0.4))
+    cells = list(stored_rows(source, PROJECT_SHEET, progress.part(0.0, 0.05)))
+    with _refusing_malformed():
+        tree = read_tree(cells)
+        described = decode(tree["data"], DataSheet | None)
+    data: list[Floats | Labels] = []
+    if described is not None:
+        rows = stored_rows(source, described.name, progress.part(0.05, 0.4))
+        with _refusing_malformed():
             data = read_data(rows, described, progress.part(0.4, 0.6))
-            del rows
-        values = read_values(
-            stored_rows(source, VALUES_SHEET, progress.part(0.6, 0.8)), progress.part(0.8, 0.9)
-        )
+    values = read_values(stored_rows(source, VALUES_SHEET, progress.part(0.6, 0.8)), progress.part(0.8, 0.9))
+    with _refusing_malformed():
         return _decoded(tree, StoreReader(data, values, progress.part(0.9, 1.0)))
+
+
+@contextmanager
+def _refusing_malformed() -> Iterator[None]:
+    try:
+        yield
     except UnknownField as error:
         raise too_new() from error
     except MALFORMED as error:

@@ -1,18 +1,20 @@
-"""A sheet's raw cells, by column."""
+"""A stored sheet's cells, exactly as they stand in the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
+from python_calamine import CalamineWorkbook
 
 from algorithms.arrays import Floats
 from algorithms.progress import Progress
 from messages import Problem, msg
 from sheets.source import Source
 
-_CELLS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 50_000
 
 
-def stored_rows(source: Source, sheet: str, progress: Progress) -> Sequence[Sequence[object]]:
+def stored_rows(source: Source, sheet: str, progress: Progress) -> Iterator[list[object]]:
     if sheet not in source.sheet_names:
         text = msg(
             "The sheet “{sheet}” has been deleted or renamed, and the stored result cannot be opened without "
@@ -20,20 +22,18 @@ def stored_rows(source: Source, sheet: str, progress: Progress) -> Sequence[Sequ
             sheet=sheet,
         )
         raise Problem("damaged_workbook", text)
-    return source.cells[sheet]
+    loaded = CalamineWorkbook.from_path(str(source.path)).get_sheet_by_name(sheet, load_merged_cells=False)
+    return iter(loaded.to_python(skip_empty_area=False, empty_as_none=True))  # type: ignore[arg-type]
 
 
-def columns_of(rows: Sequence[Sequence[object]], width: int, progress: Progress) -> np.ndarray:
-    """`result[column, row]`, cut or filled with None to this width."""
-    cells = np.full((len(rows), width), None, dtype=object)
-    step = max(1, _CELLS_AT_ONCE // width)
-    for start in range(0, len(rows), step):
-        progress(start / len(rows))
-        block = [[*row[:width], *[None] * (width - len(row))] for row in rows[start : start + step]]
-        cells[start : start + step] = block
-    return cells.T
+def blocks(rows: Iterator[list[object]], width: int) -> Iterator[np.ndarray]:
+    """A few thousand rows at a time, cut or filled with None to this width."""
+    while batch := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
+        even = [row if len(row) == width else [*row[:width], *[None] * (width - len(row))] for row in batch]
+        yield np.array(even, dtype=object)
 
 
 def as_numbers(cells: np.ndarray) -> Floats:
     """NaN for an empty cell, and for anything else that is not a number."""
-    return np.array([cell if type(cell) in (float, int) else np.nan for cell in cells], dtype=np.float64)
+    numbers = [cell if type(cell) in (float, int) else np.nan for cell in cells.ravel().tolist()]
+    return np.array(numbers, dtype=np.float64).reshape(cells.shape)

@@ -1,7 +1,7 @@
 """Keeps long runs of values out of the tree, each only once: on the Data sheet, or on the values sheet."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from algorithms.progress import Progress
 from analyses.stored.codec import Mismatch, Tree, decode, encode
 from analyses.stored.layout import VALUES_SHEET, damaged
 from analyses.stored.runs import Changed, Seal, seal_numbers, unseal_numbers
-from analyses.stored.sheet_cells import as_numbers, columns_of
+from analyses.stored.sheet_cells import as_numbers, blocks
 from reports.workbook.book import MOST_ROWS, Book
 from reports.workbook.cells import BodyColumn
 from sheets.table import Labels
@@ -114,12 +114,12 @@ def write_values(book: Book, values: Floats) -> None:
     book.add_body(sheet, 0, [BodyColumn(column) for column in values.reshape(-1, _WIDTH).T], [{}] * _WIDTH)
 
 
-def read_values(rows: Sequence[Sequence[object]], progress: Progress) -> Floats:
-    values = np.empty((len(rows), _WIDTH))
-    for position, cells in enumerate(columns_of(rows, _WIDTH, progress.part(0.0, 0.5))):
-        progress(0.5 + 0.5 * position / _WIDTH)
-        values[:, position] = as_numbers(cells)
-    return values.ravel()
+def read_values(rows: Iterator[list[object]], progress: Progress) -> Floats:
+    pieces = [np.empty(0)]
+    for block in blocks(rows, _WIDTH):
+        progress(len(pieces) / (len(pieces) + 10))
+        pieces.append(as_numbers(block).ravel())
+    return np.concatenate(pieces)
 
 
 def _numbers_of(column: Floats | Labels) -> Floats:

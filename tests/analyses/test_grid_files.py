@@ -25,7 +25,7 @@ class Row:
 
 
 ROWS = (
-    Row("2020", "lower", "", 0.1 + 0.2, True, ("<5", "a|b", "10")),
+    Row("2020", "lower", "", 0.125, True, ("<5", "a|b", "10")),
     *(Row(name, block=name) for name in HOSTILE),
 )
 

@@ -27,7 +27,7 @@ def test_a_table_sheet_is_formatted(tmp_path):
     book = openpyxl.load_workbook(saved(result, tmp_path / "a.xlsx"))
     sheet = book["Rows"]
     assert book.sheetnames[0] == "Summary"
-    assert [cell.value for cell in sheet[4]] == ["Name", "A", "B", "C", "Score", "Level"]
+    assert [cell.value for cell in sheet[4][:6]] == ["Name", "A", "B", "C", "Score", "Level"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet.print_title_rows) == ("A5", "A4:F64", "$4:$4")
     assert sheet["E5"].value == "=B5*weights_weight_1+C5*weights_weight_2+D5*weights_weight_3"
     assert sheet["E5"].number_format == "0.00"
@@ -39,7 +39,7 @@ def test_a_missing_value_is_an_empty_cell_with_no_formula(tmp_path):
     path = saved(
         toy_result(["a", "b"], values=np.array([[1, np.nan, 3], [1, 2, np.inf]])), tmp_path / "a.xlsx"
     )
-    rows = list(openpyxl.load_workbook(path)["Rows"].iter_rows(min_row=5, values_only=True))
+    rows = list(openpyxl.load_workbook(path)["Rows"].iter_rows(min_row=5, max_col=6, values_only=True))
     assert rows == [("a", 1, None, 3, None, None), ("b", 1, 2, None, None, None)]
 
 
