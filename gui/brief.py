@@ -20,7 +20,7 @@ from resources import VERSION
 # A4 in the screen's own pixels, so that a chart lands on the page at the size it was drawn.
 _DOTS_PER_INCH = 96
 _MARGIN, _WIDTH, _BOTTOM = 52, 690, 1062
-_CHART_HEIGHT, _TALLEST_CHART = 250, 520
+_CHART_HEIGHT, _TALLEST_CHART = 270, 520
 _MOST_CHARTS, _MOST_TABLES, _MOST_ROWS, _MOST_COLUMNS, _MOST_PAGES = 3, 2, 14, 7, 2
 
 

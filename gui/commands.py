@@ -125,7 +125,9 @@ class Commands(QObject):
         if not session.unsaved or session.state is None:
             return True
         self.switch_to(session.method.id)
-        text = msg("The set-up of “{name}” is not saved. Discard it?", name=session.state.name)
+        text = msg(
+            "The set-up of “{name}” is not saved. What should be done with it?", name=session.state.name
+        )
         answers = [msg("Save…")] if session.result is not None else []
         safest = 0 if answers else -1
         choice = ask(self._window, text, *answers, msg("Discard"), msg("Cancel"), default=safest) - len(

@@ -41,7 +41,7 @@ def table_html(table: ResultTable, rows: int, columns: int, language: Language) 
         + "</tr>"
         for row in range(min(rows, len(table)))
     )
-    return f"<table class='data' width='100%' cellspacing='0' cellpadding='2'><tr>{head}</tr>{body}</table>"
+    return f"<table class='data' width='100%' cellspacing='0'><tr>{head}</tr>{body}</table>"
 
 
 def style_sheet(accent: str, rule: str) -> str:
@@ -49,5 +49,5 @@ def style_sheet(accent: str, rule: str) -> str:
         f"h3 {{ color: {accent}; font-size: medium; margin-top: 9px; margin-bottom: 2px; }}"
         "ul { margin-top: 0; margin-bottom: 0; margin-left: 16px; -qt-list-indent: 0; }"
         "li { margin-bottom: 2px; } table.data { border-collapse: collapse; }"
-        f"table.data td, th {{ border-bottom: 1px solid {rule}; }}"
+        f"table.data td, th {{ border-bottom: 1px solid {rule}; padding: 2px 5px; }}"
     )

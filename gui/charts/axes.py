@@ -46,6 +46,11 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         metrics = QFontMetricsF(self._style.font)
         self.setWidth(max(map(metrics.horizontalAdvance, texts), default=0) + 12)
 
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops any label that pokes out of this, as those at the very ends do.
+        box: QRectF = super().boundingRect()
+        return box.adjusted(-20, -10, 20, 10)
+
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
         low, high = sorted((low, high))
         if self._style is None or size <= 0 or not 0 < high - low < math.inf:
@@ -53,7 +58,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         line = QFontMetricsF(self._style.font).height()
         if self._axis.categories:
             return self._category_ticks(low, high, size / (high - low), line)
-        step = _round_step((high - low) * line * (2.2 if self._vertical else 4.5) / size)
+        step = _round_step((high - low) * line * (1.6 if self._vertical else 4.5) / size)
         if self._axis.format.endswith(".0f"):
             step = max(step, 1)
         values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]

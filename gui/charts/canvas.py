@@ -68,7 +68,10 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.invertX(chart.x.reversed)
         self.box.invertY(chart.y.reversed or bool(chart.y.categories))
         self.home = (
-            _span(chart.x, [part for layer in self.layers for part in (layer.x, *layer.reach_x)]),
+            _span(
+                chart.x,
+                [part for layer in self.layers for part in (layer.x[np.isfinite(layer.y)], *layer.reach_x)],
+            ),
             _span(chart.y, [part for layer in self.layers for part in (layer.y, *layer.reach_y)]),
         )
         self.show_range(*self.home)

@@ -1,0 +1,193 @@
+"""A seeded walk through the real window. MERILO_WALK=5000 makes it a long one."""
+
+import gc
+import os
+import random
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from analyses.catalog import METHODS
+from analyses.options import Choice, Flag, ManyColumns, Number, OneColumn, Pick, Sliders, options_of
+from gui.dialogs import Dialog
+from gui.self_check import settle
+from reports.report import Range
+
+STEPS = int(os.environ.get("MERILO_WALK", "200"))
+
+
+def resident_megabytes():
+    statm = Path("/proc/self/statm")
+    return int(statm.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20 if statm.exists() else 0
+
+
+class Walker:
+    def __init__(self, user, seed):
+        self.user, self.random = user, random.Random(seed)
+        self.files = {method: [user.write(user.example_rows(method), f"{method}.csv")] for method in METHODS}
+        self.junk = user.write([["a", "b"], [1, "x"]], "junk.csv")
+
+    def step(self):
+        moves = {
+            self.switch: 8, self.open: 9, self.change: 18, self.ask: 14, self.browse: 14, self.confirm: 8,
+            self.travel: 10, self.cancel: 4, self.export: 4, self.dialog: 3, self.reuse: 3, self.restyle: 2,
+            self.close_table: 1, self.restart: 0.5,
+        }  # fmt: skip
+        self.random.choices(list(moves), list(moves.values()))[0]()
+        # Half of the actions land while the last one is still running.
+        if self.random.random() < 0.5:
+            settle()
+            self.check_nothing_is_stale()
+        else:
+            time.sleep(self.random.random() / 200)
+            QApplication.processEvents()
+
+    def check_nothing_is_stale(self):
+        state, workspace = self.user.session.state, self.user.workspace
+        if state is not None:
+            assert workspace.shows_answer == (state.result is not None)
+            if state.result is not None:
+                assert state.result.project == state.project
+                assert state.result.table is state.table
+                assert workspace.report is state.result.report
+
+    def switch(self):
+        self.user.tab(self.random.choice(list(METHODS)))
+
+    def open(self):
+        own = self.files[self.user.session.method.id]
+        path = self.random.choice([None, None, own[0], own[0], own[-1], self.junk, self.files["audit"][0]])
+        self.user.commands.open(path) if path else self.user.commands.try_example()
+
+    def change(self):
+        state = self.user.session.state
+        if state is None or state.table is None or not state.can_refit:
+            return self.open()
+        name, option = self.random.choice(list(options_of(state.project.settings)))
+        names = state.table.names
+        match option.kind:
+            case OneColumn():
+                value = self.random.choice(names)
+            case ManyColumns():
+                value = tuple(self.random.sample(names, self.random.randint(0, min(len(names), 3))))
+            case Choice(labels=labels):
+                value = self.random.choice(list(labels))
+            case Flag():
+                value = self.random.random() < 0.5
+            case Number(low=low, high=high, whole=whole):
+                value = self.random.uniform(max(low, -10), min(high, max(low, 0) + 10))
+                value = round(value) if whole else value
+            case _:
+                value = option.default
+        return self.user.session.change_setting(name, value)
+
+    def ask(self):
+        result = self.user.session.result
+        if result is None or not result.report.domains:
+            return self.travel()
+        name, domain = self.random.choice(list(result.report.domains.items()))
+        kind = dict(options_of(result.project.question))[name].kind
+        editor = self.user.workspace.sidebar.question.editors[name]
+        if isinstance(kind, Pick) and domain:
+            editor.take(self.random.choice(list(domain)))
+        elif isinstance(domain, Range) or (isinstance(kind, Sliders) and editor.fields):
+            field = (
+                editor.field
+                if isinstance(domain, Range)
+                else self.random.choice(list(editor.fields.values()))
+            )
+            field.slider.setValue(self.random.randint(0, field.slider.maximum()))
+        return None
+
+    def browse(self):
+        workspace = self.user.workspace
+        if self.user.session.state is not None and workspace.shows_answer:
+            tables = workspace.tables
+            for tabs in (workspace.charts.tabs, tables.tabs):
+                tabs.choose(self.random.choice(tabs.ids or [None]))
+            tables.sort_by(self.random.randrange(tables.model.columnCount() or 1))
+            tables.search.setText(self.random.choice(["", "", "1", "zz"]))
+            tables.view.selectRow(self.random.randrange(tables.model.rowCount() or 1))
+            self.user.window.repaint()
+
+    def confirm(self):
+        if self.user.session.state is not None and not self.user.workspace.shows_answer:
+            for button in self.user.workspace.status.buttons[:1]:
+                button.click()
+
+    def travel(self):
+        self.random.choice([self.user.session.undo, self.user.session.undo, self.user.session.redo])()
+
+    def cancel(self):
+        self.user.window.status.cancel.click()
+
+    def export(self):
+        exports, method = self.user.commands.exports, self.user.session.method.id
+        if self.user.session.result is None or exports.runner.busy:
+            return
+        form = self.random.choice(["project", "shared", "brief", "plot"])
+        path = self.user.folder / f"{method}-{form}.xlsx"
+        if form == "brief":
+            exports.write_brief(path.with_suffix(".pdf"))
+        elif form == "plot":
+            exports.copy_plot()
+        else:
+            exports.write_workbook(path, form)
+            self.files[method][1:] = [path]
+
+    def dialog(self):
+        state = self.user.session.state
+        if state is not None and state.can_refit:
+            grid = {"screen": "scheme", "audit": "stated_weights"}.get(state.project.method)
+            self.user.commands.edit_grid(grid) if grid else self.user.commands.preview()
+
+    def reuse(self):
+        commands = self.user.commands
+        path = self.files[commands.session.method.id][0]
+        self.random.choice(
+            [commands.reload, lambda: commands.repeat_on(path), lambda: commands.apply_to(path)]
+        )()
+
+    def restyle(self):
+        appearance = self.user.window.appearance
+        match self.random.randrange(3):
+            case 0:
+                appearance.choose_language(self.random.choice(["en", "ru"]))
+            case 1:
+                appearance.choose_theme(self.random.choice(["light", "dark"]))
+            case _:
+                appearance.present(not appearance.presenting)
+
+    def close_table(self):
+        self.user.commands.close_table()
+
+    def restart(self):
+        self.open()
+        self.user.shut_down()
+        self.user.start()
+
+
+@pytest.mark.parametrize("seed", [int(os.environ.get("MERILO_WALK_SEED", "1"))])
+def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monkeypatch, seed):
+    def glance(dialog):
+        dialog.show()
+        QApplication.processEvents()
+        dialog.accept()
+        return dialog.result()
+
+    monkeypatch.setattr(Dialog, "exec", glance)
+    walker, threads, sizes = Walker(user, seed), threading.active_count(), []
+    for step in range(STEPS):
+        walker.step()
+        if step % 20 == 0:
+            gc.collect()
+            sizes.append(resident_megabytes())
+    settle()
+    assert threading.active_count() == threads
+    # By the middle of the walk every library is loaded and every cache is warm.
+    middle, end = max(sizes[: len(sizes) // 2]), max(sizes)
+    print(f"{STEPS} actions; peak memory {middle:.0f} MB in the first half, {end:.0f} MB in all")
+    assert end < middle + (150 if STEPS < 1000 else 50)
