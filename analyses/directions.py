@@ -15,18 +15,20 @@ from messages import Message, msg
 
 Direction: TypeAlias = Literal["higher", "lower"]
 
+UNSURE = msg("Neither the name nor the data tell. Please check.")
+
 # Weaker correlations say too little about direction, however many rows there are.
 _TELLING_CORRELATION = 0.2
 _SAMPLED_ROWS = 5000
 
 
-def _words(stems: str) -> re.Pattern[str]:
+def word_pattern(stems: str) -> re.Pattern[str]:
     """Each stem matches at the start of a word, or as a whole word if it ends in "$"; "_" is a space."""
     patterns = (stem.replace("_", " ").replace("$", r"\b") + r"\w*" for stem in stems.split())
     return re.compile(r"\b(?:" + "|".join(patterns) + ")")
 
 
-_BAD = _words(r"""
+_BAD = word_pattern(r"""
     mortalit death died$ fatal morbidit disease illness sick incidence injur accident suicid homicid murder
     crime criminal violen theft corrupt brib unem jobless poverty poor$ depriv inequal ineq$ gini$ gii$
     inflation debt arrear deficit loss$ losses$ bankrupt pollut emission co2$ co_2$ pm_2 waste$ footprint
@@ -44,7 +46,7 @@ _BAD = _words(r"""
     прерывание_беремен развод ветх износ текучест нагрузк отток вторую_смену
     (?:населени|жител|студент|обучающ|учени)\w*_на_(?:одн|1$)
 """)
-_GOOD = _words(r"""
+_GOOD = word_pattern(r"""
     income wage salar earning gdp$ grp$ gni gnipc$ revenue profit invest productiv employment employed
     life_expect life_ladder longevity surviv happ satisf wellbeing well_being positive freedom support trust
     confidence generos health$ healthy fitness exercis phys\w*_activ litera schooling educat enrol graduat
@@ -57,13 +59,13 @@ _GOOD = _words(r"""
     медицинского_персонала
 """)
 # Words that turn the one after them round: "control of corruption", "без доступа".
-_REVERSING = _words("""
+_REVERSING = word_pattern("""
     no$ non$ not$ without lack absence_of free_of freedom_from control_of reduc prevent anti$ low$ little
     без$ не$ нет$ отсутстви снижени сокращени профилактик борьб противодейств низк нехватк недостат
     раскрываем раскрыт очистк улавливан уловлен утилизац
 """)
-_REVERSING_AFTER = _words("free$ reduction control$ prevent recycl treated resistance tolerance")
-_PLACE = _words("rank$ ranks$ ranking$ rankdiff place$ position$ место$ ранг$ позиция$")
+_REVERSING_AFTER = word_pattern("free$ reduction control$ prevent recycl treated resistance tolerance")
+_PLACE = word_pattern("rank$ ranks$ ranking$ rankdiff place$ position$ место$ ранг$ позиция$")
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ def _correlated(correlation: float, least: float) -> ProposedDirection:
     if correlation <= -least:
         reason = msg("It is lower where the others are better (correlation {r:.2f}).", r=correlation)
         return ProposedDirection("lower", "correlation", reason)
-    return ProposedDirection("higher", "none", msg("Neither the name nor the data tell. Please check."))
+    return ProposedDirection("higher", "none", UNSURE)
 
 
 def _standard_ranks(values: Floats) -> Floats:
@@ -151,4 +153,5 @@ def _standard_ranks(values: Floats) -> Floats:
         known = ~np.isnan(numbers)
         _, inverse, counts = np.unique(numbers[known], return_inverse=True, return_counts=True)
         ranks[known, column] = (np.cumsum(counts) - counts / 2)[inverse] - known.sum() / 2
-    return ranks / np.maximum(np.sqrt((ranks**2).sum(axis=0)), 1e-9)
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-9)
+    return ranks

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 
 from algorithms.cascade.coding import Scale
-from analyses.directions import _words as word_pattern
-from analyses.directions import name_words
+from analyses.directions import name_words, word_pattern
 from messages import msg
 
 NAME = word_pattern("name$ surname full_name фио$ ф_и_о$ фамили имя$")

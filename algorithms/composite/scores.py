@@ -1,0 +1,76 @@
+"""Index values from weights, and what they are made of."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.composite.components import ratio
+from algorithms.composite.weights import shares
+from algorithms.places import competition_places
+
+POINTS = 100.0
+
+
+def score_weights(weights: Floats, blocks: Ints) -> Floats:
+    """Weights of the whole index and then, if there are several blocks, of each block's own index.
+
+    The result has one more axis than `weights`, before that of the indicators.
+    """
+    masks = [np.ones(len(blocks), dtype=bool)]
+    if blocks.max() > 0:
+        masks += [blocks == block for block in range(blocks.max() + 1)]
+    return shares(weights[..., None, :] * np.array(masks))
+
+
+def scores(scaled: Floats, weights: Floats) -> Floats:
+    """Periods by units, or a stack of those for a stack of weights. Missing data give NaN."""
+    return np.asarray(POINTS * np.tensordot(weights, scaled, axes=(-1, -1)))
+
+
+def places(values: Floats) -> Floats:
+    """Places along the last axis."""
+    return np.apply_along_axis(competition_places, -1, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    # Each indicator's share of the variance of the index between units. They sum to 1.
+    effective_weights: Floats
+    # Each indicator's correlation with the index of the others.
+    fit_with_others: Floats
+
+
+def influence(scaled: Floats, weights: Floats) -> Influence:
+    centred = (scaled - scaled.mean(axis=1, keepdims=True)).reshape(-1, len(weights))
+    covariance = centred.T @ centred
+    own, with_index = np.diag(covariance), covariance @ weights
+    total = np.asarray(weights @ with_index)
+    others = np.maximum(total - 2 * weights * with_index + weights**2 * own, 0.0)
+    others[others < 1e-9 * total] = 0.0
+    return Influence(
+        ratio(weights * with_index, total), ratio(with_index - weights * own, np.sqrt(own * others))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """One unit's change between two periods, in index points for each indicator."""
+
+    # Sums to the change in the unit's index.
+    own: Floats
+    # What the other units lost on average. With `own`, it sums to the change in the unit's lead over them.
+    others_fell: Floats
+    # The unit's new place, had all the others stood still.
+    place_alone: float
+
+
+def split_change(earlier: Floats, later: Floats, weights: Floats, unit: int) -> Change:
+    """`earlier` and `later` are scaled data, units by indicators."""
+    moves = POINTS * weights * (later - earlier)
+    others = ~np.isnan(moves.sum(axis=1))
+    others[unit] = False
+    alone = scores(earlier, weights)
+    alone[unit] += moves[unit].sum()
+    others_fell = -moves[others].sum(axis=0) / max(int(others.sum()), 1)
+    return Change(moves[unit], others_fell, float(competition_places(alone)[unit]))

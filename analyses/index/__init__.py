@@ -1,0 +1,25 @@
+"""The composite index: weights from signal-to-noise principal components, and places that can be defended."""
+
+from analyses.analysis import Analysis
+from analyses.index.apply import apply
+from analyses.index.example import example
+from analyses.index.fit import fit, refine
+from analyses.index.guess import guess
+from analyses.index.model import Model
+from analyses.index.present import present
+from analyses.index.settings import Question, Settings, columns_used
+from sheets.panels import read_panel
+
+ANALYSIS = Analysis(
+    settings=Settings,
+    question=Question,
+    model=Model,
+    guess=guess,
+    columns_used=columns_used,
+    fit=fit,
+    present=present,
+    example=example,
+    read=read_panel,
+    refine=refine,
+    apply=apply,
+)

@@ -1,0 +1,168 @@
+"""Scores a new table with frozen weights and scales, and leaves the published periods as they were."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.composite.gaps import filled, well_covered
+from algorithms.composite.scores import scores
+from algorithms.progress import SILENT
+from analyses.index.fit import place_bounds
+from analyses.index.guess import guess_unit
+from analyses.index.model import Model, Observations, SetAside, chosen, orientation_of
+from analyses.index.observations import observations
+from analyses.index.periods import PeriodAxis
+from analyses.index.selection import read_periods, spacing
+from analyses.index.set_aside import set_aside_notices
+from messages import Notice, Problem, msg, plural
+from sheets.table import Table, name_key
+
+_LEAST_OBSERVED = 0.5
+_DRAW_REPEATS = 5
+
+
+def apply(model: Model, table: Table) -> Model:
+    formula = model.formula
+    if not formula.has_signal:
+        raise Problem("no_signal", msg("The saved index found no signal, so it has no weights to apply."))
+    period = model.period_column if table.find(model.period_column) else table.period_column
+    unit = model.unit_column if table.find(model.unit_column) else guess_unit(table, period)
+    axis = read_periods(table, period) if period else _single_period(table)
+    wanted = _wanted_periods(model, axis)
+    data, notices = observations(table, unit or model.unit_column, axis, wanted, formula.indicators)
+    if not wanted.all():
+        text = msg(
+            "These periods were not part of the saved index, and are not scored: {names}.",
+            names=chosen(axis.names, ~wanted),
+        )
+        notices.append(Notice("period_range", text))
+    data, set_aside = _completed(model, data)
+
+    units = _positions(data.units, model.data.units)
+    noise = np.where(units >= 0, model.noise[:, units], np.sqrt((model.noise**2).mean(axis=1, keepdims=True)))
+    unchanged, comparison = _against_published(model, data)
+    notices = [*comparison, *_beyond_scales(model, data), *set_aside_notices(set_aside), *notices]
+    applied = replace(model, data=data, noise=noise, set_aside=set_aside, notices=tuple(notices))
+    if model.resampling is None:
+        return applied
+    draws = np.tile(model.resampling.draws, (_DRAW_REPEATS, 1))
+    bounds = place_bounds(applied, draws, np.random.default_rng(model.seed), SILENT)
+    published = model.resampling.place_bounds[:, :, _published_periods(model, data.periods, data.times)]
+    bounds = np.where(unchanged[:, None] & ~np.isnan(bounds), published[..., units], bounds)
+    return replace(applied, resampling=replace(model.resampling, place_bounds=bounds))
+
+
+def _single_period(table: Table) -> PeriodAxis:
+    """A table with no column of periods is one new period, named after its source."""
+    return PeriodAxis((table.source,), np.array([np.nan]), np.zeros(len(table), dtype=np.int64))
+
+
+def _positions(names: tuple[str, ...], among: tuple[str, ...]) -> Ints:
+    known = {name_key(name): position for position, name in enumerate(among)}
+    return np.array([known.get(name_key(name), -1) for name in names], dtype=np.int64)
+
+
+def _published_periods(model: Model, names: tuple[str, ...], times: Floats) -> Ints:
+    same_time = np.abs(times[:, None] - model.data.times) < 1e-9
+    return np.where(same_time.any(axis=1), same_time.argmax(axis=1), _positions(names, model.data.periods))
+
+
+def _wanted_periods(model: Model, axis: PeriodAxis) -> Bools:
+    """Beside published periods, only later ones are new: the rest were left out on purpose."""
+    published = _published_periods(model, axis.names, axis.times) >= 0
+    if not published.any():
+        return ~published
+    return np.asarray(published | (np.arange(len(published)) > np.flatnonzero(published)[-1]))
+
+
+def _completed(model: Model, data: Observations) -> tuple[Observations, tuple[SetAside, ...]]:
+    """Fills gaps, with the published values where there are any, and drops what cannot be scored."""
+    periods = _published_periods(model, data.periods, data.times)
+    units = _positions(data.units, model.data.units)
+    missing = np.isnan(data.values)
+    saved = np.where((units >= 0)[:, None], model.data.values[:, units], np.nan)
+
+    past = _recent_past(model, data)
+    history = np.where(model.data.filled[:, units], np.nan, saved)[past]
+    times = spacing(np.concatenate([model.data.times[past], data.times]))
+    values = filled(np.concatenate([history, data.values]), times, model.longest_gap)[len(history) :]
+    published = (periods >= 0)[:, None] & ~np.isnan(saved[periods]).any(axis=-1)
+    values = np.where(missing & published[..., None], saved[periods], values)
+
+    enough = (~missing).mean(axis=-1) >= _LEAST_OBSERVED
+    enough &= well_covered((~missing).sum(axis=(1, 2)))[:, None]
+    # Letting in a unit that the published index set aside would move the published places.
+    excluded = (
+        _positions(data.units, tuple(item.name for item in model.set_aside if item.kind == "unit")) >= 0
+    )
+    scored = published | (enough & ~np.isnan(values).any(axis=-1) & ~((periods >= 0)[:, None] & excluded))
+    if not scored.any():
+        text = msg(
+            "No row has enough values to be scored. The emptiest column is “{name}”.",
+            name=model.formula.names[int(missing.sum(axis=(0, 1)).argmax())],
+        )
+        raise Problem("nothing_to_score", text)
+    values[~scored] = np.nan
+    aside = [
+        SetAside("period", name, msg("Too few of its values are given."))
+        for name in chosen(data.periods, ~scored.any(axis=1))
+    ]
+    unscored = ~scored & scored.any(axis=1)[:, None] & (data.rows >= 0)
+    for unit in np.flatnonzero(unscored.any(axis=0)):
+        reason = msg("Not scored in: {periods}.", periods=chosen(data.periods, unscored[:, unit]))
+        aside.append(SetAside("unit", data.units[unit], reason))
+    data = replace(data, values=values, filled=missing & scored[..., None])
+    return data.part(scored.any(axis=1), scored.any(axis=0), np.ones(missing.shape[-1], bool)), tuple(aside)
+
+
+def _recent_past(model: Model, data: Observations) -> Bools:
+    """The published periods that lead up to the new table, and so may fill its gaps."""
+    times = model.data.times
+    if np.isnan(times).any() or np.isnan(data.times).any():
+        return np.full(len(times), (_positions(data.periods, model.data.periods) < 0).all())
+    past = times < data.times[0] - 1e-9
+    step = np.diff(times).max() if len(times) > 1 else 1.0
+    return np.asarray(past & (data.times[0] - times[past].max(initial=-np.inf) <= 1.5 * step))
+
+
+def _against_published(model: Model, data: Observations) -> tuple[Bools, list[Notice]]:
+    """Which periods come out exactly as published, and a notice about the others."""
+    formula = model.formula
+    periods = _published_periods(model, data.periods, data.times)
+    units = _positions(data.units, model.data.units)
+    published = scores(formula.scaled(model.data.values), formula.weights)[periods]
+    before = np.where(units >= 0, published[:, units], np.nan)
+    now = scores(formula.scaled(data.values), formula.weights)
+    same = np.isclose(before, now, rtol=0, atol=1e-6, equal_nan=True).all(axis=1)
+    unchanged = (periods >= 0) & same & ((~np.isnan(published)).sum(axis=1) == (~np.isnan(now)).sum(axis=1))
+    text = msg(
+        "Weights and scales are frozen as they were fitted on {first}–{last}.",
+        first=formula.periods[0],
+        last=formula.periods[-1],
+    )
+    notices = [Notice("frozen", text)]
+    if names := chosen(data.periods, (periods >= 0) & ~unchanged):
+        text = msg(
+            "This table has other values or units than the saved index had for {periods}, "
+            "so results for those periods differ from the saved ones.",
+            periods=names,
+        )
+        notices.append(Notice("revised_data", text, "warning"))
+    return unchanged, notices
+
+
+def _beyond_scales(model: Model, data: Observations) -> list[Notice]:
+    formula = model.formula
+    merits, scales = orientation_of(formula.indicators).merits(data.values), formula.scales
+    slack = 1e-9 * (scales.best - scales.worst)
+    beyond = ((merits > scales.best + slack) | (merits < scales.worst - slack)) & (formula.weights != 0)
+    if not beyond.any():
+        return []
+    text = plural(
+        "{count:,} value lies beyond its frozen scale and counts as the scale’s end, in: {names}.",
+        "{count:,} values lie beyond their frozen scales and count as the scales’ ends, in: {names}.",
+        count=int(beyond.sum()),
+        names=chosen(formula.names, beyond.any(axis=(0, 1))),
+    )
+    return [Notice("beyond_scale", text, "warning")]

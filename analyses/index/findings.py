@@ -1,0 +1,190 @@
+"""The answer in sentences."""
+
+import numpy as np
+
+from analyses.index.model import chosen
+from analyses.index.place_tables import variant_label
+from analyses.index.view import FELL, NOT_JUDGED, ROSE, View
+from messages import Message, msg, plural
+
+_NAMED = 3
+
+
+def headline(view: View) -> Message:
+    data, formula = view.model.data, view.model.formula
+    if not formula.has_signal:
+        return msg("These data show no signal that can be told from noise, so no places are given.")
+    unit, period, count = view.profiled, data.periods[view.at], len(view.standing)
+    index = float(view.scores[0, view.at, unit])
+    if view.focus is not None:
+        return msg(
+            "{unit} is in place {place:,} of {units:,} in {period}, with an index of {index:.1f}.",
+            unit=data.units[unit],
+            place=int(view.places[0, view.at, unit]),
+            units=count,
+            period=period,
+            index=index,
+        )
+    leaders = chosen(data.units, view.places[0, view.at] == 1)
+    if len(leaders) > 1:
+        return msg(
+            "First place in {period} is shared, with an index of {index:.1f}: {names}.",
+            period=period,
+            index=index,
+            names=leaders,
+        )
+    return msg(
+        "{unit} comes first of {units:,} in {period}, with an index of {index:.1f}.",
+        unit=data.units[unit],
+        units=count,
+        period=period,
+        index=index,
+    )
+
+
+def findings(view: View) -> tuple[Message, ...]:
+    if not view.model.formula.has_signal:
+        return _without_signal(view)
+    about_places = _about_unit(view) if view.focus is not None else _about_leaders(view)
+    return (*about_places, *_about_changes(view), *_about_weights(view), *_about_robustness(view))
+
+
+def _without_signal(view: View) -> tuple[Message, ...]:
+    formula = view.model.formula
+    if any(components.active.any() for components in formula.evidence.components):
+        cause = msg(
+            "Differences between units neither last from one period to the next nor agree between indicators "
+            "more than chance would have it. Any ranking would be a lottery."
+        )
+    else:
+        cause = msg(
+            "No loading is steady enough to pass the threshold of {threshold}.", threshold=formula.threshold
+        )
+    return cause, msg("More units or more periods may reveal a weak signal.")
+
+
+def _about_leaders(view: View) -> list[Message]:
+    if view.model.resampling is None or len(view.standing) < 2:
+        return []
+    contenders = view.standing[view.bounds[0, 0, view.at, view.standing] == 1]
+    if len(contenders) == 1:
+        return [msg("Its lead is larger than the noise in the data.")]
+    names = tuple(view.model.data.units[unit] for unit in contenders.tolist())
+    return [msg("The lead is within the noise. Any of these could be first: {names}.", names=names)]
+
+
+def _about_unit(view: View) -> list[Message]:
+    unit, names = view.profiled, view.model.formula.names
+    sentences = []
+    if view.model.resampling is not None:
+        best, worst = (int(place) for place in view.bounds[0, :, view.at, unit])
+        if best == worst:
+            sentences.append(msg("Noise in the data is too small to change its place."))
+        else:
+            text = msg(
+                "Allowing for noise, its place is between {best:,} and {worst:,}.", best=best, worst=worst
+            )
+            sentences.append(text)
+    if (share := float(view.filled_share[view.at, unit])) > 0:
+        sentences.append(msg("{share:.0%} of its index rests on values that were filled in.", share=share))
+    sentences += _about_own_change(view)
+    order = np.argsort(-view.leads, kind="stable")
+    if strengths := tuple(names[position] for position in order[:_NAMED] if view.leads[position] > 1e-9):
+        sentences.append(msg("Its strengths: {names}.", names=strengths))
+    if weak := tuple(names[position] for position in order[::-1][:_NAMED] if view.leads[position] < -1e-9):
+        sentences.append(msg("Its weaknesses: {names}.", names=weak))
+    return sentences
+
+
+def _about_own_change(view: View) -> list[Message]:
+    if view.change is None or view.since is None:
+        return []
+    unit, since = view.profiled, view.model.data.periods[view.since]
+    change, margin = float(view.change.own.sum()), float(view.margins[unit])
+    verdict = view.verdicts(view.since, view.at)[unit]
+    if verdict == NOT_JUDGED:
+        return [
+            msg("Its change since {since} cannot be judged: too many values were filled in.", since=since)
+        ]
+    if verdict in (ROSE, FELL):
+        first = msg(
+            "Since {since} its index changed by {change:+.1f}, which is more than its noise (±{margin:.1f}).",
+            since=since,
+            change=change,
+            margin=margin,
+        )
+    else:
+        first = msg(
+            "Since {since} its index changed by {change:+.1f}, which is within its noise (±{margin:.1f}).",
+            since=since,
+            change=change,
+            margin=margin,
+        )
+    second = msg(
+        "It was in place {before:,}. Had the others stood still, it would now be in place {alone:,}; "
+        "their indices changed by {others:+.1f} on average.",
+        before=int(view.places[0, view.since, unit]),
+        alone=int(view.change.place_alone),
+        others=-float(view.change.others_fell.sum()),
+    )
+    return [first, second]
+
+
+def _about_changes(view: View) -> list[Message]:
+    if view.since is None:
+        return []
+    verdicts = view.verdicts(view.since, view.at)
+    return [
+        msg(
+            "Changes since {since} that exceed the noise: {rose:,} up and {fell:,} down, out of {units:,}.",
+            since=view.model.data.periods[view.since],
+            rose=int((verdicts == ROSE).sum()),
+            fell=int((verdicts == FELL).sum()),
+            units=int((verdicts >= 0).sum()),
+        )
+    ]
+
+
+def _about_weights(view: View) -> list[Message]:
+    formula = view.model.formula
+    order = [position for position in np.argsort(-formula.weights)[:_NAMED] if formula.weights[position] > 0]
+    heaviest = tuple(
+        msg("{name} ({weight:.0%})", name=formula.names[position], weight=float(formula.weights[position]))
+        for position in order
+    )
+    sentences = [msg("The largest weights: {names}.", names=heaviest)]
+    noise = formula.evidence.reliability == 0
+    if names := chosen(formula.names, noise & (formula.weights == 0)):
+        text = plural(
+            "{count} indicator is only noise and gets no weight: {names}.",
+            "{count} indicators are only noise and get no weight: {names}.",
+            count=len(names),
+            names=names,
+        )
+        sentences.append(text)
+    return sentences
+
+
+def _about_robustness(view: View) -> list[Message]:
+    if not view.model.variants:
+        return []
+    shifts = view.variant_shifts.mean(axis=1)
+    sentences = [
+        msg(
+            "With equal weights, places would move by {equal:.1f} on average. Of all the alternatives tried, "
+            "this moves them most, by {most:.1f}: {variant}.",
+            equal=float(shifts[0]),
+            most=float(shifts.max()),
+            variant=variant_label(view, view.model.variants[int(shifts.argmax())]),
+        )
+    ]
+    if view.focus is not None:
+        own = view.variant_places[:, view.focus]
+        text = msg(
+            "Under those alternatives, {unit} is at best in place {best:,} and at worst in place {worst:,}.",
+            unit=view.model.data.units[view.focus],
+            best=int(own.min()),
+            worst=int(own.max()),
+        )
+        sentences.append(text)
+    return sentences

@@ -1,0 +1,124 @@
+"""Fits the index, and then adds its intervals and robustness checks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.composite import uncertainty
+from algorithms.composite.panel import Panel
+from algorithms.composite.robustness import variants
+from algorithms.composite.scaling import fit_scales
+from algorithms.composite.scores import influence, score_weights, scores
+from algorithms.composite.weights import weigh
+from algorithms.progress import Progress
+from analyses.analysis import NeedsConfirmation
+from analyses.index.guess import passed_over, proposal, require_columns, size_followers
+from analyses.index.model import Evidence, Formula, Model, Resampling, blocks_of, orientation_of
+from analyses.index.selection import select
+from analyses.index.settings import Indicator, Settings
+from messages import Notice, Problem, msg
+from sheets.table import Table
+
+_MOST_INDICATORS = 500
+_DRAWS_KEPT = 100
+
+
+def fit(table: Table, settings: Settings, progress: Progress) -> Model:
+    unit, period = require_columns(table, settings)
+    if len(settings.indicators or ()) > _MOST_INDICATORS:
+        text = msg("An index can have at most {most} indicators. Choose fewer.", most=_MOST_INDICATORS)
+        raise Problem("too_many_indicators", text)
+    # Unusable data are reported first: confirming directions for them would be wasted effort.
+    selection = select(table, settings, unit, period, progress.part(0.0, 0.5))
+    if not settings.confirmed:
+        text = msg("Before any places are shown, confirm which way is better for each indicator.")
+        raise NeedsConfirmation(text, proposal(table, settings))
+    data, indicators = selection.data, selection.indicators
+
+    orientation = orientation_of(indicators)
+    merits = orientation.merits(data.values)
+    scales = fit_scales(merits, ~np.isnan(orientation.optimum), draw_in_extremes=settings.method == "stable")
+    panel = Panel(scales.scaled(merits), ~data.filled, blocks_of(indicators)[1])
+    found = weigh(panel, settings.method, settings.threshold, progress=progress.part(0.6, 0.9))
+    signal = found.signal
+    weights = found.weights[0] * signal.present[0]
+    effects = influence(panel.scaled, weights)
+    evidence = Evidence(
+        signal.persistence[0],
+        signal.agreement[0],
+        signal.reliability[0],
+        effects.effective_weights,
+        effects.fit_with_others,
+        tuple(components.sample(0) for components in found.components),
+    )
+    formula = Formula(
+        settings.method, settings.threshold, indicators, scales, weights, evidence, data.periods
+    )
+    noise = np.stack(
+        [
+            uncertainty.unit_noise(scores(panel.scaled, each), data.filled @ np.abs(each))
+            for each in score_weights(weights, panel.blocks)
+        ]
+    )
+    notices = (*selection.notices, *_column_notices(table, settings, indicators))
+    return Model(
+        unit, period, settings.longest_gap, settings.seed, formula, data, noise, selection.set_aside, notices
+    )
+
+
+def refine(table: Table, settings: Settings, model: Model, progress: Progress) -> Model:
+    formula = model.formula
+    if not formula.has_signal:
+        return model
+    panel = Panel(formula.scaled(model.data.values), ~model.data.filled, blocks_of(formula.indicators)[1])
+    random = np.random.default_rng(settings.seed)
+    count = uncertainty.affordable_resamples(panel, settings.resamples)
+    stage = progress.part(0.0, 0.55, msg("Resampling the units"))
+    draws = uncertainty.resampled_weights(panel, formula.method, formula.threshold, count, random, stage)
+    if len(draws) == 0:
+        draws = formula.weights[None]
+    bounds = place_bounds(model, draws, random, progress.part(0.55, 0.8, msg("Finding intervals of places")))
+    weight_bounds = np.quantile(draws, uncertainty.TAILS, axis=0)
+    stage = progress.part(0.8, 1.0, msg("Checking robustness"))
+    return replace(
+        model,
+        resampling=Resampling(len(draws), weight_bounds, draws[:_DRAWS_KEPT], bounds),
+        variants=variants(panel, formula.weights, formula.method, formula.threshold, stage),
+    )
+
+
+def place_bounds(model: Model, draws: Floats, random: np.random.Generator, progress: Progress) -> Floats:
+    """Intervals of places for the index and for each block."""
+    formula = model.formula
+    scaled, blocks = formula.scaled(model.data.values), blocks_of(formula.indicators)[1]
+    weights, drawn = score_weights(formula.weights, blocks), score_weights(draws, blocks)
+    bounds = []
+    for score, noise in enumerate(model.noise):
+        stage = progress.part(score / len(weights), (score + 1) / len(weights))
+        bounds.append(
+            uncertainty.place_intervals(scaled, weights[score], drawn[:, score], noise, random, stage)
+        )
+    return np.stack(bounds)
+
+
+def _column_notices(table: Table, settings: Settings, indicators: tuple[Indicator, ...]) -> list[Notice]:
+    notices = []
+    size, totals = size_followers(table, tuple(row.column for row in indicators if not row.divide_by))
+    if totals:
+        text = msg(
+            "These indicators grow with “{size}”, so large units gain by size alone: {names}. "
+            "Consider dividing them by it.",
+            size=size,
+            names=totals,
+        )
+        notices.append(Notice("follows_size", text, "warning"))
+    for divisor in dict.fromkeys(row.divide_by for row in indicators if row.divide_by):
+        names = tuple(row.column for row in indicators if row.divide_by == divisor)
+        notices.append(
+            Notice("divided", msg("Divided by “{divisor}”: {names}.", divisor=divisor, names=names))
+        )
+    if names := passed_over(table, settings):
+        text = msg("Left out as places, codes or measures of size: {names}.", names=names)
+        notices.append(Notice("columns_passed_over", text))
+    return notices

@@ -1,0 +1,131 @@
+"""A fitted index, as it is saved."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.composite.components import Components
+from algorithms.composite.robustness import Variant
+from algorithms.composite.scaling import Orientation, Scales
+from algorithms.composite.weights import Method
+from analyses.index.settings import Indicator
+from messages import Message, Notice
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Units stand in order of name, so that the order of the rows can change no result."""
+
+    units: tuple[str, ...]
+    periods: tuple[str, ...]
+    # NaN where periods are only words.
+    times: Floats
+    # Periods by units by indicators, after any division. NaN is missing.
+    values: Floats
+    filled: Bools
+    # Periods by units: the row of the table, or -1.
+    rows: Ints
+
+    def part(self, periods: Bools, units: Bools, indicators: Bools) -> "Observations":
+        cells = np.ix_(periods, units, indicators)
+        return Observations(
+            chosen(self.units, units),
+            chosen(self.periods, periods),
+            self.times[periods],
+            self.values[cells],
+            self.filled[cells],
+            self.rows[np.ix_(periods, units)],
+        )
+
+
+@dataclass(frozen=True)
+class SetAside:
+    kind: Literal["unit", "period", "indicator"]
+    name: str
+    reason: Message
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Why each indicator has its weight."""
+
+    persistence: Floats
+    agreement: Floats
+    reliability: Floats
+    effective_weights: Floats
+    fit_with_others: Floats
+    # One for each block.
+    components: tuple[Components, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """Everything that stays frozen when new periods are scored."""
+
+    method: Method
+    threshold: float
+    indicators: tuple[Indicator, ...]
+    scales: Scales
+    # All 0 where the panel has no signal.
+    weights: Floats
+    evidence: Evidence
+    # The periods that it was fitted on.
+    periods: tuple[str, ...]
+
+    @property
+    def has_signal(self) -> bool:
+        return bool(self.weights.any())
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(indicator.column for indicator in self.indicators)
+
+    def scaled(self, values: Floats) -> Floats:
+        return self.scales.scaled(orientation_of(self.indicators).merits(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Resampling:
+    count: int
+    # The low and high ends of each weight's interval.
+    weight_bounds: Floats
+    # Some of the resampled weights, from which new periods get their intervals.
+    draws: Floats
+    # Scores (the index, then any blocks) by best and worst by periods by units.
+    place_bounds: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    unit_column: str
+    period_column: str
+    longest_gap: int
+    seed: int
+    formula: Formula
+    data: Observations
+    # Scores (the index, then any blocks) by units: the standard deviation of passing ups and downs.
+    noise: Floats
+    set_aside: tuple[SetAside, ...]
+    notices: tuple[Notice, ...]
+    resampling: Resampling | None = None
+    variants: tuple[Variant, ...] = ()
+
+
+def chosen(names: tuple[str, ...], kept: Bools) -> tuple[str, ...]:
+    return tuple(name for name, keep in zip(names, kept.tolist(), strict=True) if keep)
+
+
+def orientation_of(indicators: tuple[Indicator, ...]) -> Orientation:
+    return Orientation(
+        np.array([row.direction == "lower" for row in indicators]),
+        np.array([row.optimum if row.direction == "optimum" else None for row in indicators], dtype=float),
+        np.array([row.logarithm for row in indicators]),
+    )
+
+
+def blocks_of(indicators: tuple[Indicator, ...]) -> tuple[tuple[str, ...], Ints]:
+    """The blocks' names, in order of appearance, and each indicator's block."""
+    names = tuple(dict.fromkeys(row.block for row in indicators))
+    return names, np.array([names.index(row.block) for row in indicators])

@@ -1,0 +1,155 @@
+"""What the user can set and ask of the composite index."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from algorithms.composite.weights import SNR_THRESHOLD, Method
+from analyses.index.periods import period_axis
+from analyses.options import (
+    Choice,
+    Flag,
+    Grid,
+    ManyColumns,
+    Number,
+    OneColumn,
+    Pick,
+    Remark,
+    Words,
+    option,
+    seed_option,
+)
+from messages import Message, msg
+from reports.charts import Chart
+from sheets.table import Table
+
+DIRECTIONS = {
+    "higher": msg("Higher is better"),
+    "lower": msg("Lower is better"),
+    "optimum": msg("Best at an optimum"),
+}
+
+
+@dataclass(frozen=True)
+class Indicator:
+    column: str = option("", OneColumn(numeric=True), msg("Indicator"))
+    block: str = option(
+        "", Words(), msg("Block"), msg("Indicators with the same block name form a sub-index of their own.")
+    )
+    direction: Literal["higher", "lower", "optimum"] = option("higher", Choice(DIRECTIONS), msg("Direction"))
+    optimum: float | None = option(
+        None,
+        Number(-1e300, 1e300, unset=msg("Not set")),
+        msg("Optimum"),
+        msg("The best value, after any division. Values count by their distance from it."),
+        when=lambda row: row.direction == "optimum",
+    )
+    logarithm: bool = option(
+        False, Flag(), msg("Logarithm"), msg("Count ratios and not differences, as is usual for income.")
+    )
+    divide_by: str = option(
+        "",
+        OneColumn(numeric=True, optional=True),
+        msg("Divide by"),
+        msg("Turns a total into a figure per head, so that large units do not win by size."),
+    )
+    reason: Message | None = option(None, Remark(), msg("Why proposed"))
+
+
+def _period_choices(table: Table, settings: "Settings") -> tuple[str, ...]:
+    column = table.find(settings.period or "")
+    return ("", *period_axis(column).names) if column else ()
+
+
+def _preview(table: Table, settings: "Settings", indicator: Indicator) -> Chart | None:
+    # Imported here because the preview itself is built on these settings.
+    from analyses.index.preview import scale_preview
+
+    return scale_preview(table, settings, indicator)
+
+
+@dataclass(frozen=True)
+class Settings:
+    unit: str | None = option(
+        None, OneColumn(), msg("Unit"), msg("The column that names the regions, countries or institutions.")
+    )
+    period: str | None = option(
+        None, OneColumn(), msg("Period"), msg("The column of years or other periods."), resets=("from_", "to")
+    )
+    indicators: tuple[str, ...] | None = option(
+        None, ManyColumns(numeric=True), msg("Indicators"), msg("The columns that make up the index.")
+    )
+    preparation: tuple[Indicator, ...] | None = option(
+        None,
+        Grid(Indicator, preview=_preview, confirms="confirmed"),
+        msg("Directions and blocks"),
+        msg("For each indicator: which way is better, its block, and any logarithm or division."),
+    )
+    confirmed: bool = option(False, Flag(), msg("Directions are confirmed"), flag=False)
+    from_: str = option(
+        "",
+        Words(_period_choices),
+        msg("First period"),
+        msg("Leave it empty to go back as far as the data cover."),
+    )
+    to: str = option(
+        "",
+        Words(_period_choices),
+        msg("Last period"),
+        msg("Leave it empty for the latest period that the data cover."),
+    )
+    method: Method = option(
+        "stable",
+        Choice({"stable": msg("Stable weights"), "published": msg("As published")}),
+        msg("Method"),
+        msg("The published rule sums signed components, so its weights can be negative and shift easily."),
+        advanced=True,
+    )
+    threshold: float = option(
+        SNR_THRESHOLD,
+        Number(0.5, 10.0),
+        msg("Signal-to-noise threshold"),
+        msg("A loading counts if its mean over the periods is this many times its spread."),
+        advanced=True,
+    )
+    longest_gap: int = option(
+        2,
+        Number(0, 10, whole=True),
+        msg("Longest gap to fill"),
+        msg("In periods. A unit with a longer gap in an indicator is set aside."),
+        advanced=True,
+    )
+    resamples: int = option(
+        1000,
+        Number(100, 10_000, whole=True),
+        msg("Resamples"),
+        msg("How many times the index is recomputed to find the intervals of places."),
+        advanced=True,
+    )
+    seed: int = seed_option()
+
+
+@dataclass(frozen=True)
+class Question:
+    focus: str | None = option(None, Pick(), msg("Focus on"), msg("The unit whose profile is shown."))
+    highlight: tuple[str, ...] = option(
+        (), Pick(many=True), msg("Compare with"), msg("Further units to light up in the charts.")
+    )
+    at: str | None = option(
+        None, Pick(), msg("Period shown"), msg("The period whose places are shown. By default, the latest.")
+    )
+    since: str | None = option(
+        None, Pick(), msg("Change since"), msg("The period to compare it with. By default, the earliest.")
+    )
+    components_of: str | None = option(
+        None,
+        Pick(),
+        msg("Components of block"),
+        msg("The block whose loadings and informativeness are drawn."),
+        advanced=True,
+    )
+
+
+def columns_used(settings: Settings) -> tuple[str, ...]:
+    divisors = (indicator.divide_by for indicator in settings.preparation or ())
+    names = (settings.unit, settings.period, *(settings.indicators or ()), *divisors)
+    return tuple(dict.fromkeys(name for name in names if name))
