@@ -58,16 +58,9 @@ class Typist:
         return Column(name, "number", numbers, None, low, high, tuple((row, cells.text(row)) for row in rows))
 
     def _periods(self, name: str, cells: Cells, forced: bool, progress: Progress) -> Column | None:
-        given = (cells.forms > form.MISSING) & (cells.forms != form.NO_VALUE)
-        if not forced:
-            years = cells.years
-            if not years.any() or years.sum() < 0.9 * given.sum():
-                return None
-            # 2019 may be a price or a head count, unless the header or the spelling says otherwise.
-            spelled = [text for text in cells.texts[years][:20] if text and _names_a_year(text)]
-            if not (spelled or _PERIOD_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))):
-                return None
-        rows = np.flatnonzero(given)
+        if not forced and not holds_periods(name, cells):
+            return None
+        rows = np.flatnonzero(_given(cells))
         codes, texts = cells[rows].distinct(progress)
         texts = [without_marks(text.strip()) for text in texts]
         periods = periods_of(texts, progress)
@@ -124,6 +117,24 @@ class Typist:
                 words=merged_labels(*cells[blank].distinct()).names[:1000],
             )
             self.notices.append(Notice("words_as_missing", text))
+
+
+def names_period(name: str, *, whole: bool = False) -> bool:
+    """Whether a header is, or only contains, a word such as "year"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return bool(_PERIOD_NAME.fullmatch(words) if whole else _PERIOD_NAME.search(words))
+
+
+def holds_periods(name: str, cells: Cells) -> bool:
+    years = cells.years
+    if not years.any() or years.sum() < 0.9 * _given(cells).sum():
+        return False
+    # 2019 may be a price or a head count, unless the header or the spelling says otherwise.
+    return names_period(name) or any(text and _names_a_year(text) for text in cells.texts[years][:20])
+
+
+def _given(cells: Cells) -> Bools:
+    return (cells.forms > form.MISSING) & (cells.forms != form.NO_VALUE)
 
 
 def _names_a_year(text: str) -> bool:

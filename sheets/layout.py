@@ -21,6 +21,7 @@ from sheets.table import SkippedRows
 
 _FOOTNOTE_LETTERS = re.compile(r"(?:[a-z]{1,2}|\*+|\d\))(?:, ?(?:[a-z]{1,2}|\d\)))*|")
 _LABEL_LENGTH = 80
+_SPARSE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +35,31 @@ class Layout:
     names: tuple[str, ...]
     # Columns whose names had to be made up.
     unnamed: frozenset[int]
+    # Columns with no name that hold only footnote marks or the odd remark.
+    margins: tuple[int, ...]
     russian: bool
 
     def cells(self, column: int) -> Cells:
-        """A column's data. A cell merged over several rows gives its value to each."""
-        cells = self.grid.cells[:, column][self.rows]
+        return self.cells_at(self.rows, np.full(len(self.rows), column))
+
+    def cells_at(self, rows: Ints, columns: Ints) -> Cells:
+        """A cell merged over several rows gives its value to each."""
+        if self._merged_from:
+            rows = rows.copy()
+            for column in self._merged_from.keys() & set(np.unique(columns).tolist()):
+                rows[columns == column] = self._merged_from[column][rows[columns == column]]
+        return self.grid.cells[rows, columns]
+
+    @cached_property
+    def _merged_from(self) -> dict[int, Ints]:
+        """For each column with cells merged downwards, the row that holds each row's value."""
+        found: dict[int, Ints] = {}
         for merge in self.grid.survey.merges:
-            if merge.left == column and merge.bottom > merge.top and self.header.end <= merge.top:
-                start, stop = np.searchsorted(self.rows, (merge.top, merge.bottom + 1))
-                if start < stop:
-                    cells[start:stop] = self.grid.cells[merge.top : merge.top + 1, column]
-        return cells
+            if self.header.end <= merge.top < merge.bottom:
+                if merge.left not in found:
+                    found[merge.left] = np.arange(self.grid.height)
+                found[merge.left][merge.top : merge.bottom + 1] = merge.top
+        return found
 
     @cached_property
     def _naming_columns(self) -> list[int]:
@@ -90,23 +105,30 @@ def find_layout(grid: Grid, choices: ReadingChoices, progress: Progress = SILENT
     roles = row_roles(grid, header, choices, progress)
     rows = np.flatnonzero(roles == Role.DATA)
     in_use = grid.cells.forms[roles <= Role.HEADER].any(0)
-    columns = [at for at in np.flatnonzero(in_use).tolist() if not _holds_marks(grid, header, rows, at)]
+    filled = np.flatnonzero(in_use).tolist()
+    margins = tuple(at for at in filled if _is_margin(grid, header, rows, at))
+    columns = [at for at in filled if at not in margins]
     names = header_names(grid, header.top, header.end, columns)
     first_rows = [text for row in (*rows[:3].tolist(), 0)[: grid.height] for text in grid.row_texts(row)]
     russian = is_russian(names if any(map(str.isalpha, "".join(names))) else first_rows)
     unnamed = frozenset(column for column, name in zip(columns, names, strict=True) if not name)
     names = [name or letter_name(column, russian) for column, name in zip(columns, names, strict=True)]
-    return Layout(grid, header, roles, rows, tuple(columns), tuple(distinct_names(names)), unnamed, russian)
+    names = distinct_names(names)
+    return Layout(grid, header, roles, rows, tuple(columns), tuple(names), unnamed, margins, russian)
 
 
-def _holds_marks(grid: Grid, header: Header, rows: Ints, column: int) -> bool:
-    """Whether a column with no name only carries the footnote letters of the numbers on its left."""
-    if column == 0 or not header.shape.numeric[column - 1] or header.top == header.end:
-        return False
+def _is_margin(grid: Grid, header: Header, rows: Ints, column: int) -> bool:
     above = [grid.cells.text(row, column) for row in range(header.top, header.end)]
-    if (len(above) == 1 and above[0]) or not all(map(_FOOTNOTE_LETTERS.fullmatch, above)):
+    if not above or not len(rows) or (len(above) == 1 and above[0]):
+        return False
+    grouped = any(m.left < column <= m.right and header.top <= m.top < header.end for m in grid.survey.merges)
+    if any(above) and (grouped or not all(map(_FOOTNOTE_LETTERS.fullmatch, above))):
         return False
     cells = grid.cells[:, column][rows]
-    if cells.valued.any() or (cells.forms != form.EMPTY).mean() > 0.8 if len(rows) else False:
+    share = cells.filled.mean()
+    follows_numbers = column > 0 and header.shape.numeric[column - 1]
+    if share < _SPARSE and (follows_numbers or not any(above)) and column > header.shape.numeric.argmax():
+        return True
+    if not follows_numbers or share > 0.8 or cells.valued.any():
         return False
     return all(_FOOTNOTE_LETTERS.fullmatch(text.strip()) for text in cells.distinct()[1])

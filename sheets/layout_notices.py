@@ -92,6 +92,9 @@ def _survey_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
         formulas = (cell for cell in survey.uncached_formulas if cell[0] >= layout.header.top)
         uncached += (sheet_address(name, cell_address(*cell)) for cell in formulas)
         far += (sheet_address(name, cell_address(*cell)) for cell in survey.far_cells)
+        for column in layout.margins:
+            rows = layout.rows[layout.grid.cells[:, column].valued[layout.rows]]
+            far += (sheet_address(name, cell_address(row, column)) for row in rows.tolist())
     if hidden:
         text = plural(
             "{count:,} row is hidden or filtered out in the workbook, and was read like the rest: {rows}.",
@@ -111,7 +114,7 @@ def _survey_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
         )
         yield Notice("uncalculated_formulas", text, "warning")
     if far:
-        yield Notice("far_cells", msg("Cells far outside the table were ignored: {cells}.", cells=tuple(far)))
+        yield Notice("cells_outside", msg("Cells outside the table were ignored: {cells}.", cells=tuple(far)))
 
 
 def _doubts(layout: Layout) -> Iterator[Notice]:

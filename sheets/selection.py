@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.progress import Progress
 from messages import Notice, Problem, msg
+from sheets import limits
 from sheets.choices import ReadingChoices, check_choices
 from sheets.layout import Layout, find_layout
 from sheets.layout_notices import check_layout
@@ -101,10 +102,12 @@ def sheets_not_read(source: Source, layouts: Sequence[Layout]) -> list[Notice]:
 
 
 def _each(source: Source, names: Sequence[str], choices: ReadingChoices, progress: Progress) -> list[Layout]:
-    return [
-        layout_of(source, name, choices, progress.part(index / len(names), (index + 1) / len(names)))
-        for index, name in enumerate(names)
-    ]
+    layouts = []
+    for index, name in enumerate(names):
+        step = progress.part(index / len(names), (index + 1) / len(names))
+        layouts.append(layout_of(source, name, choices, step))
+        limits.check_cells(sum(layout.grid.cells.forms.size for layout in layouts))
+    return layouts
 
 
 def _is_aside(source: Source, name: str) -> bool:

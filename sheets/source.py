@@ -34,8 +34,9 @@ class Source:
         cached = self._grids.get(sheet)
         if cached is None or cached[0] != dialect:
             cached = dialect, self._load(sheet, choices, progress)
-            others = [grid for name, (_, grid) in list(self._grids.items()) if name != sheet]
-            limits.check_cells(sum(grid.cells.forms.size for grid in (*others, cached[1])))
+            held = [grid for _, grid in (cached, *self._grids.values())]
+            if sum(grid.cells.forms.size for grid in held) > limits.MOST_CELLS:
+                self._grids.clear()
             self._grids[sheet] = cached
         return cached[1]
 

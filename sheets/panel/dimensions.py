@@ -1,0 +1,130 @@
+"""The columns that say what a row is about: its unit, its indicator, its period."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.progress import Progress
+from sheets import cell_text as form
+from sheets.cells import Cells
+from sheets.labels import merged_labels, unit_key
+from sheets.layout import Layout
+from sheets.skipped import Role
+from sheets.table import Labels
+
+_INDICATOR = re.compile(
+    r"indicator|series|variable|measure|metric|показател|индикатор|переменн", re.IGNORECASE
+)
+_UNIT = re.compile(
+    r"countr|region|universit|institution|state|city|school|faculty|entity|^id$"
+    r"|стран|регион|субъект|территор|вуз|университет|город|район|факультет",
+    re.IGNORECASE,
+)
+# The column of a dimension that is made of the sheet's group headings.
+HEADINGS = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Dimension:
+    name: str
+    column: int
+    labels: Labels
+    # Set where a label stands only in the first row of its group, as in a pivot table.
+    filled_down: bool = False
+
+    @property
+    def count(self) -> int:
+        return len(self.labels.names)
+
+    @property
+    def wordiness(self) -> float:
+        """Of two columns that say the same, the one with longer labels has the names and not the codes."""
+        return float(np.mean([len(name) for name in self.labels.names[:200]]))
+
+    @property
+    def names_indicators(self) -> bool:
+        return bool(_INDICATOR.search(self.name))
+
+
+def dimension(name: str, column: int, cells: Cells, progress: Progress) -> Dimension:
+    labels = merged_labels(*cells.distinct(progress), unit_key, progress)
+    given = labels.codes >= 0
+    runs = np.count_nonzero(np.diff(labels.codes[given])) + 1
+    if given[0] and given.mean() <= 2 / 3 and 1 < runs == given.sum() == len(labels.names):
+        codes = labels.codes[given][np.cumsum(given) - 1]
+        return Dimension(name, column, Labels(codes, labels.names), filled_down=True)
+    return Dimension(name, column, labels)
+
+
+def dimensions_of(layout: Layout, names: dict[int, str], progress: Progress) -> list[Dimension]:
+    """The columns of words among these or, with none, a first column of whole numbers."""
+    found = []
+    for column, name in names.items():
+        progress(0)
+        cells = layout.cells(column)
+        if cells.words.sum() > cells.valued.sum() or (cells.forms == form.CODE).any():
+            found.append(dimension(name, column, cells, progress))
+    for column, name in list(names.items())[:1]:
+        cells = layout.cells(column)
+        lacks_unit = all(other.names_indicators for other in found) or name.casefold() == "id"
+        if lacks_unit and (cells.forms == form.EXACT).all() and not (cells.numbers % 1).any():
+            found.append(dimension(name, column, cells, progress))
+    return [found_one for found_one in found if found_one.count]
+
+
+def headings_dimension(layout: Layout) -> list[Dimension]:
+    rows = np.flatnonzero(layout.roles == Role.HEADING)
+    if len(rows) < 2 or rows[0] > layout.rows[0]:
+        return []
+    texts = [layout.grid.row_texts(row)[0] for row in rows.tolist()]
+    return [Dimension("", HEADINGS, merged_labels(np.searchsorted(rows, layout.rows) - 1, texts))]
+
+
+def combined(*codes: Ints) -> Ints:
+    """Numbers the combinations of several codes from 0."""
+    result = np.zeros(len(codes[0]), np.int64)
+    for more in codes:
+        result = np.unique(result * (more.max() + 2) + more + 1, return_inverse=True)[1]
+    return result
+
+
+def variety(*codes: Ints) -> int:
+    return int(combined(*codes).max()) + 1
+
+
+def unit_dimension(dimensions: Sequence[Dimension], periods: Ints) -> Dimension | None:
+    """The column that best tells apart the rows of one period."""
+    candidates = [one for one in dimensions if not one.names_indicators] or list(dimensions)
+    if periods.max() > 0:
+        candidates = [one for one in candidates if one.count < np.count_nonzero(one.labels.codes >= 0)]
+    pairs = {one: variety(one.labels.codes, periods) for one in candidates}
+    if not pairs:
+        return None
+    most = max(pairs.values())
+    named = [one for one in candidates if _UNIT.search(one.name)]
+    if most < 0.9 * len(periods) and named:
+        # Rows repeat, so there is an indicator column, which may well have more labels than the units.
+        most = max(pairs[one] for one in named)
+        candidates = named
+    close = [one for one in candidates if pairs[one] >= (most if most == len(periods) else 0.98 * most)]
+    fewest = min(one.count for one in close)
+    return max((one for one in close if one.count <= 1.2 * fewest), key=lambda one: one.wordiness)
+
+
+def indicator_dimensions(dimensions: Sequence[Dimension], unit: Dimension, periods: Ints) -> list[Dimension]:
+    """The columns that tell apart the rows of one unit and period."""
+    chosen: list[Dimension] = []
+    keys = combined(unit.labels.codes, periods)
+    for one in sorted(dimensions, key=lambda one: (not one.names_indicators, -one.wordiness)):
+        finer = combined(keys, one.labels.codes)
+        # A few more combinations mean namesakes, not indicators.
+        if finer.max() + 1 >= 1.3 * (keys.max() + 1) or (
+            one.names_indicators and not chosen and one is not unit
+        ):
+            if one.count == 1 or variety(one.labels.codes, unit.labels.codes) > one.count:
+                chosen.append(one)
+                keys = finer
+    return chosen

@@ -1,0 +1,49 @@
+"""Names the indicator of a sheet that holds just one."""
+
+import re
+from collections.abc import Sequence
+
+from sheets.cell_text import without_marks
+from sheets.header import NOTE
+from sheets.layout import Layout
+from sheets.names import made_name
+from sheets.periods import split_period
+from sheets.table import name_key
+
+_NUMBERING = re.compile(
+    r"^(?:(?:table|tab\.?|таблица|табл\.?) ?[\d.]+[.:]?|\d+(?:\.\d+)* ?\.|\d+(?:\.\d+)+) ", re.I
+)
+_MEANINGLESS = re.compile(
+    r"(?:sheet|лист|table|tab|t|таблица|табл|т|data|данные|page|стр|tabelle|feuil)?[\W\d_]*", re.IGNORECASE
+)
+# Excel cuts a sheet's name off at this length.
+_LONGEST_SHEET_NAME = 31
+
+
+def sheet_titles(layouts: Sequence[Layout]) -> list[str]:
+    """A short name for what each sheet measures: its own name if that is a word, or else its title."""
+    lines = [[_tidy(line) for line in layout.titles if not NOTE.match(line)] for layout in layouts]
+    # The title of the whole publication stands on every sheet.
+    shared = set.intersection(*map(set, lines)) if len(lines) > 1 else set()
+    own = [[line for line in sheet if line and line not in shared] for sheet in lines]
+    short = [_title([line for line in sheet if not line.startswith("(")][-2:]) for sheet in own]
+    keys = [name_key(title) for title in short]
+    titles = []
+    for layout, sheet, every, title in zip(layouts, own, lines, short, strict=True):
+        name = " ".join(layout.grid.name.split())
+        stem = split[0] if (split := split_period(name)) else name
+        telling = not _MEANINGLESS.fullmatch(stem) and len(name) < _LONGEST_SHEET_NAME
+        if keys.count(name_key(title)) > 1:
+            title = _title(sheet[-3:])
+        if telling and (len(layouts) > 1 or not title):
+            title = name
+        titles.append(title or _title(every[-1:]) or made_name("value", layout.russian))
+    return titles
+
+
+def _tidy(line: str) -> str:
+    return without_marks(_NUMBERING.sub("", line)).strip()
+
+
+def _title(lines: list[str]) -> str:
+    return ": ".join(lines).replace(": (", " (")
