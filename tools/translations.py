@@ -23,7 +23,7 @@ AREAS = {
     "curve": ["analyses/curve/**/*.py"],
     "screen": ["analyses/screen/**/*.py", "cli/screen_*.py"],
     "index": ["analyses/index/**/*.py", "cli/index_*.py"],
-    "output": ["main.py", "cli/**/*.py", "reports/**/*.py", "analyses/*.py", "messages/*.py"],
+    "output": ["cli/*.py", "reports/**/*.py", "analyses/*.py", "analyses/stored/*.py", "messages/*.py"],
     "window": ["gui/**/*.py"],
 }
 
