@@ -1,6 +1,7 @@
 """The sheet that says how a result was made: method, settings, source, and what was left out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +11,7 @@ from analyses.options import options_of
 from analyses.project import Result
 from messages import Language, Message, Text, msg, plural
 from reports.report import Report, ResultTable
+from reports.values import cell_texts
 from reports.workbook.book import Book, Sheet
 from reports.workbook.page import Page
 from reports.workbook.summary import add_list
@@ -31,8 +33,10 @@ def add_about(book: Book, result: Result, report: Report, contents: Message) -> 
     if result.applied:
         page.paragraph(msg("These rows were scored by a saved model, with nothing estimated again."))
     page.heading(msg("Settings"))
-    for owner in (result.project.settings, result.project.question):
-        for label, value in _described(owner, book.language):
+    for _, label, value in _described(result.project.settings, book.language):
+        page.pair(label, value)
+    for name, label, value in _described(result.project.question, book.language):
+        if name in report.domains:
             page.pair(label, value)
     page.heading(msg("Source"))
     for label, value in _source(result):
@@ -42,9 +46,9 @@ def add_about(book: Book, result: Result, report: Report, contents: Message) -> 
         skipped = [describe(rows) for rows in result.table.skipped[: _MOST_LINES + 1]]
         add_list(page, msg("Rows left out when reading"), _capped(skipped, len(result.table.skipped)))
         add_list(page, msg("Values changed in Merilo"), _capped(list(_edits(result, result.table))))
-    explained = {
-        book.language(c.label): c.help for t in report.tables for c in t.columns if c.help is not None
-    }
+    # The help of a column that can be typed over speaks of the window.
+    columns = (column for table in report.tables for column in table.columns if column.edits is None)
+    explained = {book.language(column.label): column.help for column in columns if column.help is not None}
     if explained:
         page.heading(msg("What the columns mean"))
     for name, meaning in list(explained.items())[:_MOST_LINES]:
@@ -53,28 +57,26 @@ def add_about(book: Book, result: Result, report: Report, contents: Message) -> 
 
 
 def grid_tables(settings: Any, language: Language) -> list[ResultTable]:
-    """The settings that are too large for a line."""
-    grids = (
-        (name, o)
-        for name, o in options_of(settings)
-        if isinstance(o.kind, options.Grid) and o.applies(settings)
-    )
-    return [
-        grid_table(name, o.label, getattr(settings, name), language)
-        for name, o in grids
-        if getattr(settings, name)
-    ]
+    """The settings that are too large for a line, without the columns and grids that were left empty."""
+    tables = []
+    for name, declared in options_of(settings):
+        if isinstance(declared.kind, options.Grid) and declared.applies(settings) and getattr(settings, name):
+            table = grid_table(name, declared.label, getattr(settings, name), language)
+            filled = tuple(c for c in table.columns if any(cell_texts(c, range(len(table)), language)))
+            if len(filled) > 1:
+                tables.append(replace(table, columns=filled))
+    return tables
 
 
-def _described(owner: Any, language: Language) -> Iterator[tuple[Message, Text]]:
+def _described(owner: Any, language: Language) -> Iterator[tuple[str, Message, Text]]:
     for name, declared in options_of(owner):
         value, kind = getattr(owner, name), declared.kind
         if not declared.applies(owner) or isinstance(kind, options.Grid | options.Remark):
             continue
         if value is None and isinstance(kind, options.Number) and kind.unset:
-            yield declared.label, kind.unset
+            yield name, declared.label, kind.unset
         elif value not in (None, "", ()):
-            yield declared.label, _value_text(value, kind, language)
+            yield name, declared.label, _value_text(value, kind, language)
 
 
 def _value_text(value: Any, kind: options.Kind, language: Language) -> Text:

@@ -21,6 +21,7 @@ SMALL_FONT = {"size": 9, "color": "#333B45"}
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5195", "#8C6D31", "#444444")
 _NAMED_COLOURS = {"muted": "#B4BCC6", "alert": "#D55E00", "focus": "#111111"}
 _SYMBOLS = ("circle", "square", "diamond", "triangle")
+_NAMED_SYMBOLS = {"muted": "circle", "alert": "triangle", "focus": "diamond"}
 _DASHES = ("solid", "long_dash", "dash_dot", "square_dot")
 
 
@@ -28,15 +29,16 @@ def colour(tone: Tone) -> str:
     return _NAMED_COLOURS[tone] if isinstance(tone, str) else _COLOURS[tone % len(_COLOURS)]
 
 
-def marker(tone: Tone, points: int) -> Options:
-    symbol = (
-        {"alert": "triangle", "focus": "diamond", "muted": "circle"}[tone] if isinstance(tone, str) else ""
-    )
+def marker(tone: Tone, points: int, *, pale: bool = False) -> Options:
+    """`points` is how many the whole chart has. Pale markers let a line of the same colour show."""
     size = (7 if points <= 40 else 5 if points <= 400 else 3) + 2 * (tone in ("alert", "focus"))
+    shade = colour(tone)
+    if pale:
+        shade = "#" + bytes((part + 255) // 2 for part in bytes.fromhex(shade[1:])).hex()
     return {
-        "type": symbol or _SYMBOLS[int(tone) % len(_SYMBOLS)],
+        "type": _NAMED_SYMBOLS[tone] if isinstance(tone, str) else _SYMBOLS[tone % len(_SYMBOLS)],
         "size": size,
-        "fill": {"color": colour(tone), "transparency": 45 if points > 400 else 0},
+        "fill": {"color": shade},
         "border": {"none": True},
     }
 
@@ -76,7 +78,7 @@ def round_range(axis: Axis, values: Sequence[Floats]) -> Options:
     low, high = sorted((low, high))
     if high - low <= 1e-9 * max(abs(low), abs(high), 1e-290):
         low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
-    rough = high / 8 - low / 8
+    rough = high / 10 - low / 10
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
     if axis.format.endswith(".0f"):
@@ -135,6 +137,7 @@ class Drawing:
         self.height = 360
         # How many points or bars the series hold, and how many of them are drawn.
         self.points = self.drawn = 0
+        self.has_bands = False
 
     def add(self, label: Text, series: Options, chart: Any = None) -> None:
         self.labels.append(literal(self.book, label, 70))

@@ -21,6 +21,8 @@ def add_chart(page: Page, data: ChartData, chart: Chart) -> None:
         return
     drawing.finish(CHART_WIDTH)
     sentences = [] if chart.caption is None else [chart.caption]
+    if drawing.has_bands:
+        sentences.append(msg("Here, dotted lines mark the edges of a band."))
     if drawing.drawn < drawing.points:
         text = msg("The chart shows {drawn:,} of {all:,} values.", drawn=drawing.drawn, all=drawing.points)
         sentences.append(text)

@@ -57,11 +57,12 @@ def add_listing(
         header = book.language(column.header)
         style, content_width = _look(column)
         # A header may wrap, but not inside a word, and leaves room for the filter button.
-        header_width = max(max(map(len, header.split()), default=0), min(len(header), 4 + len(header) // 3))
+        header_width = max(max(map(len, header.split()), default=0), min(len(header), 5 + len(header) // 3))
         width = min(_WIDEST, max(_NARROWEST, content_width + 3, round(header_width * 1.1) + 3))
         header_lines = max(header_lines, len(textwrap.wrap(header[:500], width - 2)))
         sheet.set_column(position, position, width)
-        book.write(sheet, header_row, position, header, HEADER, {"align": style["align"], "indent": 1})
+        aligned = {name: style[name] for name in ("align", "indent") if name in style}
+        book.write(sheet, header_row, position, header, HEADER, aligned)
         widths.append(width)
         styles.append(style)
     # The last line is left to the filter buttons.
@@ -101,7 +102,7 @@ def _look(column: Listed) -> tuple[Style, int]:
         spec = column.format or _plain_spec(known)
         ends = [known.min(), known.max()] if len(known) else []
         width = max((len(format(end, spec)) if spec else 11 for end in ends), default=0)
-        return {**_CELL, "align": "right", "indent": 1, "num_format": number_format(spec)}, width
+        return {**_CELL, "align": "right", "num_format": number_format(spec)}, width
     sample = plain_cells(cells, slice(0, None, 1 + len(cells) // _SAMPLE))
     texts = [cell for cell in sample if isinstance(cell, str)]
     numbers = [cell for cell in sample if cell is not None and not isinstance(cell, str)]
@@ -109,8 +110,8 @@ def _look(column: Listed) -> tuple[Style, int]:
     width = max(width, max((len(f"{number:.10g}") for number in numbers), default=0))
     # The text format keeps "2020/21" or "=1+1" as text when someone edits the cell.
     shown = "General" if numbers or column.formula else "@"
-    style = {**_CELL, "align": "right" if numbers else "left", "indent": 1, "num_format": shown}
-    return {**style, "text_wrap": width + 3 > _WIDEST}, width
+    align = {"align": "right"} if numbers else {"align": "left", "indent": 1}
+    return {**_CELL, **align, "num_format": shown, "text_wrap": width + 3 > _WIDEST}, width
 
 
 def _plain_spec(known: Floats) -> str:

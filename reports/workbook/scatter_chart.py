@@ -85,13 +85,14 @@ def _add_series(drawing: Drawing, data: ChartData, chart: Chart, series: Points 
     options: Options = {"categories": data.column(chart.x.title, x), "values": data.column(chart.y.title, y)}
     ends = () if series.low is None or series.high is None else (series.low[kept], series.high[kept])
     if isinstance(series, Line):
+        drawing.has_bands |= bool(ends)
         edge = {"color": parts.colour(series.tone), "width": 0.75, "dash_type": "round_dot"}
         for header, end in zip((msg("Lower bound"), msg("Upper bound")), ends, strict=False):
             values = data.column(header, np.where(known, end, np.nan))
             drawing.add("", {**options, "values": values, "line": edge, "marker": {"type": "none"}})
         options |= {"line": parts.stroke(series.tone, series.dashed), "marker": {"type": "none"}}
     else:
-        options |= {"line": _NONE, "marker": parts.marker(series.tone, len(kept))}
+        options |= {"line": _NONE, "marker": _marker(chart, series)}
         if ends:
             side, middle = ("x", x) if chart.y.categories else ("y", y)
             options[f"{side}_error_bars"] = data.whiskers(middle, ends[0], ends[1], parts.colour(series.tone))
@@ -100,6 +101,12 @@ def _add_series(drawing: Drawing, data: ChartData, chart: Chart, series: Points 
                 [parts.literal(data.book, series.names[i], 40) for i in kept], "above"
             )
     drawing.add(series.label, options)
+
+
+def _marker(chart: Chart, series: Points) -> Options:
+    crowd = sum(len(other.x) for other in chart.series if isinstance(other, Points))
+    under_line = any(isinstance(other, Line) and other.tone == series.tone for other in chart.series)
+    return parts.marker(series.tone, crowd, pale=under_line and crowd > 100 and isinstance(series.tone, int))
 
 
 def _add_guide(
@@ -123,8 +130,8 @@ def _set_axes(drawing: Drawing, data: ChartData, chart: Chart, x_range: Options,
     y_axis = parts.axis_options(data.book, chart.y) | y_range | {"reverse": downwards}
     # Each axis says where the other crosses it: here, along the bottom and down the left.
     left, bottom = x_range["max" if chart.x.reversed else "min"], y_range["max" if downwards else "min"]
-    x_axis |= {"crossing": left, "label_position": "next_to"}
-    y_axis |= {"crossing": bottom, "label_position": "next_to"}
+    x_axis |= {"crossing": left, "label_position": "high" if downwards else "low"}
+    y_axis |= {"crossing": bottom, "label_position": "high" if chart.x.reversed else "low"}
     if chart.x.categories:
         _name_positions(drawing, data, chart, bottom, across=True)
         # Blank labels, rather than none, keep room for the names above the axis title.

@@ -107,7 +107,7 @@ def _add_sentences(page: Page, report: Report) -> None:
 
 def _add_figures(page: Page, report: Report) -> None:
     if report.figures:
-        page.heading(msg("Key figures"))
+        page.heading(msg("Key figures"), followed_by=min(400, 19 * len(report.figures)))
     for figure in report.figures:
         value = figure.value
         if figure.text is None and value is not None and not isinstance(value, str) and math.isfinite(value):

@@ -169,7 +169,7 @@ def test_a_sorted_data_sheet_with_notes_beside_it_opens_as_before(tmp_path):
         (lambda book: book.remove(book[PROJECT_SHEET]), PROJECT_SHEET),
         (lambda book: book[VALUES_SHEET].cell(2, 2, 7), VALUES_SHEET),
         (lambda book: book[VALUES_SHEET].delete_rows(3), VALUES_SHEET),
-        (lambda book: sort_rows(book[VALUES_SHEET], 1, slice(1, 2)), VALUES_SHEET),
+        (lambda book: sort_rows(book[VALUES_SHEET], 1, slice(0, 9)), VALUES_SHEET),
         (lambda book: sort_rows(book[PROJECT_SHEET], 2), PROJECT_SHEET),
         (lambda book: book[PROJECT_SHEET].delete_rows(1, 99), PROJECT_SHEET),
     ],
