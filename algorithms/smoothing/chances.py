@@ -1,5 +1,7 @@
 """Questions put to the forecast distributions of many students at once."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
@@ -49,9 +51,6 @@ class Chances:
         keys, which = np.unique(cells * len(self.table) + self.kinds, return_inverse=True)
         weights, starts = np.bincount(which, 1 - self.heap_chances), np.arange(count + 1) * len(self.table)
         edges = np.searchsorted(keys, starts)
-        rest = [
-            weights[a:b] @ self.table[keys[a:b] % len(self.table)]
-            for a, b in zip(edges, edges[1:], strict=False)
-        ]
+        rest = [weights[a:b] @ self.table[keys[a:b] % len(self.table)] for a, b in pairwise(edges)]
         heaps = np.bincount(cells, self.heap_chances, count)
         return np.array(rest) + heaps[:, None] * (self.marks > self.floor)

@@ -20,7 +20,7 @@ class Corrected:
     # For one unit of each numeric factor, at equal true input.
     effects: Floats
     effect_covariance: Floats
-    # (cell, factor) and (factor): the numeric factors' means in each cell, and their slopes on the true input.
+    # (cell, factor) and (factor): the numeric factors as straight lines in the true input.
     drift_levels: Floats
     drift_slopes: Floats
 

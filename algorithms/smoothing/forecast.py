@@ -79,14 +79,14 @@ def fit_forecast(sample: Sample, grid: Floats, floor: float | None, progress: Pr
     rest = sample if floor is None else sample.rows(sample.outcomes > floor)
     place = grid, rest.inputs, rest.cells, rest.numbers
     bounds = inner_bounds(rest.outcomes)
-    mean_fit = regress_mean(rest, grid, 16, progress.part(0, 0.3))
+    mean_fit = regress_mean(rest, grid, progress.part(0, 0.3))
     means = _surface(mean_fit, rest.counts)
     fitted = np.clip(means.at(*place), *bounds)
 
     # Residuals understate the error of a new student's forecast, most of all in a small group.
     misses = np.abs(rest.outcomes - fitted)
     spread_fit = regress_mean(
-        rest.with_outcomes(misses * np.sqrt(np.pi / 2)), grid, 6, progress.part(0.3, 0.5)
+        rest.with_outcomes(misses * np.sqrt(np.pi / 2)), grid, progress.part(0.3, 0.5), stiff=True
     )
     least_spread = max(0.4 * float(misses.mean()), (bounds[1] - bounds[0]) / 500)
     spreads = np.maximum(spread_fit.curves, least_spread)

@@ -1,24 +1,33 @@
 """The curve of the outcome against the unobserved true input: one global, robust fit for all levels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.progress import SILENT, Progress
-from algorithms.smoothing.likelihood import Bases, Bins, LatentLikelihood
-from algorithms.smoothing.penalised import Optimum, maximise
+from algorithms.smoothing.bins import Bins, binned
+from algorithms.smoothing.joint_likelihood import JointLikelihood
+from algorithms.smoothing.mean_likelihood import MeanLikelihood
+from algorithms.smoothing.penalised import Optimum, maximise, quadratic
 from algorithms.smoothing.sample import Sample
 from algorithms.smoothing.splines import Spline
-from algorithms.smoothing.terms import Layout, Term, curve_terms, groupings
+from algorithms.smoothing.strays import ScatterModel, bell
+from algorithms.smoothing.terms import Layout, curve_terms, density_terms, scatter_terms
+from algorithms.smoothing.true_inputs import TINY, InputLikelihood, shares_from
 
-CURVE_SIZE = 20
-DENSITY_SIZE = 16
-DENSITY_ORDER = 3
-DENSITY_GUESS = (1.0, 1.0)
-NODES = 40
+_CURVE_SIZE = 20
+_DENSITY_SIZE = 16
+_FEWEST_NODES = 40
+_MOST_NODES = 100
 # An outcome with no more values than this is a scale of marks, which has no tails to stray into.
 _FEW_MARKS = 12
+# The joint fit needs the input's error to cause this share of the scatter, few ties, and little skew.
+_LEAST_ERROR_SHARE = 0.2
+_MOST_TIED = 0.05
+_MOST_SKEW = 0.15
+# Strays are spread over this many times the outcome's range, so that a skewed scatter's tail is not one.
+_STRAY_REACH = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +38,9 @@ class LatentFit:
     # (centre, scale) of each axis.
     input_units: tuple[float, float]
     outcome_units: tuple[float, float]
-    true_inputs: Floats
-    # (cell, true input): how each cell's students are spread over the true inputs.
-    shares: Floats
+    cell_count: int
+    # True where the outcomes also helped to place the true inputs.
+    joint: bool
     scatter_variance: float
     stray_share: float
     # The effective number of parameters in all the curves.
@@ -58,117 +67,158 @@ class LatentFit:
         return variances
 
     def errors(self, at: Floats) -> Floats:
-        cells = np.arange(len(self.shares))
+        cells = np.arange(self.cell_count)
         return np.sqrt(np.abs(self.covariances(at, cells, cells)))
 
 
 def fit_latent(sample: Sample, error_variance: float, progress: Progress = SILENT) -> LatentFit:
     """`error_variance` is that of the observed input around the true one. Numeric factors are not used."""
     input_units = float(sample.inputs.mean()), float(sample.inputs.std())
-    outcome_units = float(sample.outcomes.mean()), float(sample.outcomes.std())
-    inputs = (sample.inputs - input_units[0]) / input_units[1]
-    outcomes = (sample.outcomes - outcome_units[0]) / outcome_units[1]
-    error = np.sqrt(error_variance) / input_units[1]
-    low, high, cells = inputs.min(), inputs.max(), len(sample.levels)
-
-    nodes = np.linspace(low, high, int(np.clip(1.5 * (high - low) / max(error, 1e-6), NODES, 100)))
-    # The grid cannot resolve a smaller error than this, which stands for a reliability of about 0.998.
-    error = max(error, 0.6 * (nodes[1] - nodes[0]))
-    residual = _local_scatter(inputs, outcomes, sample.cells)
-    bins = _binned(inputs, outcomes, sample.cells, 0.5 * error, 0.4 * residual)
-    lost_input = 1 - np.average(bins.inputs**2, weights=bins.weights)
-    lost_outcome = 1 - np.average(bins.outcomes**2, weights=bins.weights)
-    errors = np.exp(-0.5 * np.minimum((bins.inputs[:, None] - nodes) ** 2 / (error**2 - lost_input), 200))
-
-    spline = Spline(low, high, CURVE_SIZE)
-    density = Spline(low, high, DENSITY_SIZE, order=DENSITY_ORDER)
-    bases = Bases(spline(nodes), np.vander(np.tanh(nodes / 2) * 2, 3, increasing=True), density(nodes)[:, 1:])
-    values = np.unique(outcomes)
-    is_marks = len(values) <= _FEW_MARKS
-    least_variance = lost_outcome + (np.diff(values).min() ** 2 / 12 if is_marks else 0) + 0.02**2
-    stray_density = 0.0 if is_marks else 1 / np.ptp(values)
-    likelihood = LatentLikelihood(bins, bases, errors, cells, stray_density, least_variance)
-
-    terms = curve_terms(sample.levels, spline.size)
-    layout = Layout(terms + _other_terms(sample.levels, bases), cells)
-    start, variances = _start(layout, len(terms), spline, bins, residual, bases)
-    optimum = maximise(likelihood, layout, start, variances, progress)
-    _, scatter, shares, strays = likelihood.functions(layout.coefficients(optimum.parameters))
+    outcome_units = float(sample.outcomes.mean()), float(sample.outcomes.std()) or 1.0
+    standard = replace(
+        sample,
+        inputs=(sample.inputs - input_units[0]) / input_units[1],
+        outcomes=(sample.outcomes - outcome_units[0]) / outcome_units[1],
+    )
+    stages = _Stages(standard, np.sqrt(error_variance) / input_units[1])
+    density = stages.fit_density(progress.part(0, 0.2))
+    optimum, scatter_variance, suits_joint = stages.fit_means(density, progress.part(0.2, 0.5))
+    layout, joint = stages.mean_layout, False
+    if suits_joint:
+        sharper, sharper_variance = stages.fit_jointly(density, optimum, progress.part(0.5, 1))
+        if sharper.converged:
+            layout, optimum, scatter_variance, joint = stages.joint_layout, sharper, sharper_variance, True
     return LatentFit(
-        spline,
+        stages.spline,
         layout,
         optimum,
         input_units,
         outcome_units,
-        input_units[0] + input_units[1] * nodes,
-        shares,
-        float(sample.counts @ (shares * scatter**2).sum(axis=1)) / len(sample) * outcome_units[1] ** 2,
-        0.0 if is_marks else strays,
-        float(optimum.freedom[: len(terms)].sum()),
+        len(sample.levels),
+        joint,
+        scatter_variance * outcome_units[1] ** 2,
+        stages.model.stray_share(layout.coefficients(optimum.parameters)),
+        float(optimum.freedom[: len(stages.curve_layout.guesses)].sum()),
     )
 
 
-def _local_scatter(inputs: Floats, outcomes: Floats, cells: Ints) -> float:
-    """The outcome's scatter at a given observed input, from the steps between neighbouring rows."""
-    order = np.argsort(inputs + cells * (np.ptp(inputs) + 1), kind="stable")
-    return max(float(np.abs(np.diff(outcomes[order])).mean()) * np.sqrt(np.pi) / 2, 0.03)
+class _Stages:
+    """The three fits, each of which starts the next. Both axes are standardised."""
+
+    def __init__(self, sample: Sample, error: float) -> None:
+        self.sample, cells = sample, len(sample.levels)
+        low, high = sample.inputs.min(), sample.inputs.max()
+        count = np.clip(1.5 * (high - low) / max(error, 1e-6), _FEWEST_NODES, _MOST_NODES)
+        self.nodes = np.linspace(low, high, int(count))
+        # The grid cannot resolve a smaller error than this, which stands for a reliability of about 0.998.
+        self.error = max(error, 0.6 * (self.nodes[1] - low))
+        self.rough_scatter = _rough_scatter(sample)
+        sizes = 0.5 * self.error, 0.4 * self.rough_scatter
+        self.bins = binned(sample.inputs, sample.outcomes, sample.cells, cells, *sizes)
+
+        self.spline = Spline(low, high, _CURVE_SIZE)
+        self.curve_basis = self.spline(self.nodes)
+        self.scatter_basis = np.vander(2 * np.tanh(self.nodes / 2), 3, increasing=True)
+        self.density_basis = Spline(low, high, _DENSITY_SIZE, order=3)(self.nodes)[:, 1:]
+
+        values, ties = np.unique(sample.outcomes, return_counts=True)
+        self.tied = ties.max() > max(_MOST_TIED * len(sample), 4)
+        self.is_marks = len(values) <= min(_FEW_MARKS, len(sample) / 3)
+        self.binned_away = 1 - np.average(self.bins.outcomes**2, weights=self.bins.weights)
+        stray = _CURVE_SIZE + self.scatter_basis.shape[1]
+        stray_density = 0.0 if self.is_marks else np.sqrt(2 * np.pi) / (_STRAY_REACH * np.ptp(values))
+        self.model = ScatterModel(
+            slice(0, _CURVE_SIZE), slice(_CURVE_SIZE, stray), stray, stray_density, 0.02**2
+        )
+
+        terms = curve_terms(sample.levels, _CURVE_SIZE)
+        self.curve_layout = Layout(terms, cells)
+        terms += scatter_terms(sample.levels, range(_CURVE_SIZE, stray))
+        width = self.density_basis.shape[1]
+        self.mean_layout = Layout(terms, cells)
+        self.density_layout = Layout(density_terms(sample.levels, range(width)), cells)
+        self.joint_layout = Layout(
+            terms + density_terms(sample.levels, range(stray + 1, stray + 1 + width)), cells
+        )
+
+    def _errors(self, bins: Bins) -> Floats:
+        # Moving rows to their bin's mean takes a little of the error out of them.
+        lost = 1 - np.average(bins.inputs**2, weights=bins.weights)
+        return bell((bins.inputs[:, None] - self.nodes) ** 2 / (self.error**2 - lost))
+
+    def fit_density(self, progress: Progress) -> Optimum:
+        sample = self.sample
+        bins = binned(
+            sample.inputs, sample.outcomes, sample.cells, len(sample.levels), 0.5 * self.error, np.inf
+        )
+        start = np.zeros(self.density_layout.size)
+        start[1] = -0.5
+        likelihood = InputLikelihood(bins, self._errors(bins), self.density_basis)
+        return maximise(likelihood, self.density_layout, start, progress=progress)
+
+    def fit_means(self, density: Optimum, progress: Progress) -> tuple[Optimum, float, bool]:
+        """Also gives the variance of the scatter, and whether the data suit the joint fit."""
+        bins, layout = self.bins, self.mean_layout
+        shares = shares_from(self.density_layout.coefficients(density.parameters), self.density_basis)
+        posterior = shares[bins.cells] * self._errors(bins) + TINY
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        likelihood = MeanLikelihood(
+            bins, self.model, posterior @ self.curve_basis, posterior @ self.scatter_basis
+        )
+
+        # Least squares first, so that no group starts out far enough off to pass for strays.
+        curves = self.curve_layout
+        weights = bins.weights / self.rough_scatter**2
+        sums = bins.by_cell(likelihood.curve * (weights * bins.outcomes)[:, None])
+        rough = maximise(
+            quadratic(bins.products(likelihood.curve, weights), sums), curves, np.zeros(curves.size)
+        )
+        start, variances = np.zeros(layout.size), layout.guesses.copy()
+        start[: curves.size], variances[: len(curves.guesses)] = rough.parameters, rough.variances
+        start[curves.size] = np.log(self.rough_scatter)
+        optimum = maximise(likelihood, layout, start, variances, progress)
+
+        coefficients = layout.coefficients(optimum.parameters)
+        residuals, scatter, _, regular = likelihood.residuals(coefficients)
+        rows = bins.weights * regular + TINY
+        curve = (coefficients[:, self.model.curve] @ self.curve_basis.T)[bins.cells]
+        blur = (posterior * curve**2).sum(axis=1) - (posterior * curve).sum(axis=1) ** 2
+        total = (
+            float(np.average((residuals * scatter) ** 2, weights=rows))
+            + self.binned_away
+            + self.model.least_variance
+        )
+        error_share = float(np.average(blur, weights=rows)) / total
+        skew = abs(np.average(residuals**3, weights=rows))
+        symmetric = skew < _MOST_SKEW + 2.5 * np.sqrt(6 / len(self.sample))
+        suits = error_share > _LEAST_ERROR_SHARE and symmetric and not self.tied
+        return optimum, total * max(1 - error_share, 0.01), bool(suits)
+
+    def fit_jointly(self, density: Optimum, means: Optimum, progress: Progress) -> tuple[Optimum, float]:
+        """Also gives the variance of the scatter."""
+        bases = self.curve_basis, self.scatter_basis, self.density_basis
+        likelihood = JointLikelihood(self.bins, self.model, self._errors(self.bins), *bases)
+        start, variances = (
+            np.r_[means.parameters, density.parameters],
+            np.r_[means.variances, density.variances],
+        )
+        optimum = maximise(likelihood, self.joint_layout, start, variances, progress)
+        _, scatter, shares = likelihood.functions(self.joint_layout.coefficients(optimum.parameters))
+        return optimum, float(self.bins.counts @ (shares * scatter**2).sum(axis=1)) / len(
+            self.sample
+        ) + self.binned_away
 
 
-def _binned(inputs: Floats, outcomes: Floats, cells: Ints, width: float, height: float) -> Bins:
-    columns = ((inputs - inputs.min()) / width).astype(np.int64)
-    rows = ((outcomes - outcomes.min()) / height).astype(np.int64)
-    keys = (cells * (columns.max() + 1) + columns) * (rows.max() + 1) + rows
-    occupied, which = np.unique(keys, return_inverse=True)
-    weights = np.bincount(which).astype(float)
-    cell_of = occupied // ((columns.max() + 1) * (rows.max() + 1))
-    return Bins(
-        np.bincount(which, inputs) / weights, np.bincount(which, outcomes) / weights, weights, cell_of
+def _rough_scatter(sample: Sample) -> float:
+    """The outcome's standard deviation within a cell and a narrow strip of inputs."""
+    strips = (
+        (sample.inputs - sample.inputs.min()) * np.clip(len(sample) / len(sample.levels) / 20, 1, 8)
+    ).astype(np.int64)
+    keys = sample.cells * (strips.max() + 1) + strips
+    counts = np.bincount(keys)
+    between = (np.bincount(keys, sample.outcomes) ** 2 / np.maximum(counts, 1)).sum()
+    # One imaginary row keeps this defined where every strip holds a single one.
+    variance = (sample.outcomes @ sample.outcomes - between + 1) / (
+        len(sample) - np.count_nonzero(counts) + 1
     )
-
-
-def _other_terms(levels: Ints, bases: Bases) -> list[Term]:
-    _, scatter, density = (range(part.start, part.stop) for part in bases.slices())
-    terms = [
-        Term(scatter[:1], 25.0),
-        Term(scatter[1:], 0.005, 1.0),
-        Term(density[: DENSITY_ORDER - 1], 25.0),
-        Term(density[DENSITY_ORDER - 1 :], *DENSITY_GUESS),
-        Term(range(density.stop, density.stop + 1), 2.0),
-    ]
-    # A level that admits stronger students has stronger ones at any observed score too. Without a
-    # distribution of its own, that would pass for a difference in its results.
-    for factor in groupings(levels):
-        terms += [
-            Term(scatter[:1], 0.02, 1.0, factor),
-            Term(density[:1], 0.05, 0.5, factor),
-            Term(density[1:2], 0.01, 0.5, factor),
-        ]
-    return terms
-
-
-def _start(
-    layout: Layout, curve_count: int, spline: Spline, bins: Bins, residual: float, bases: Bases
-) -> tuple[Floats, Floats]:
-    """Begin at the curve that ignores the input's error, with normally distributed true inputs."""
-    curves = Layout(layout.terms[:curve_count], len(layout._places))
-    basis = spline(bins.inputs)
-    from algorithms.smoothing.penalised import Slopes
-    from algorithms.smoothing.sample import cell_slices
-
-    sl = cell_slices(np.bincount(bins.cells, minlength=len(layout._places)))
-    w = basis * (bins.weights / residual**2)[:, None]
-    products = np.stack([w[r].T @ basis[r] for r in sl])
-    sums = np.stack([bins.outcomes[r] @ w[r] for r in sl])
-
-    def lik(c):
-        un = sums - np.einsum("cij,cj->ci", products, c)
-        return (c * (sums + un)).sum() / 2, lambda: Slopes(un, products, products)
-
-    o = maximise(lik, curves, np.zeros(curves.size))
-    start = np.zeros(layout.size)
-    start[: curves.size] = o.parameters
-    start[layout.term_of == curve_count] = np.log(residual)
-    start[np.flatnonzero(layout.term_of == curve_count + 2)[-1]] = -0.4 if DENSITY_ORDER == 3 else 0
-    variances = np.array([t.variance for t in layout.terms])
-    variances[:curve_count] = o.variances
-    return start, variances
+    return max(float(np.sqrt(variance)), 0.03)

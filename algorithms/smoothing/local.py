@@ -12,28 +12,20 @@ from algorithms.smoothing.sample import Sample
 
 LocalMethod: TypeAlias = Literal["iterative", "adaptive", "lowess"]
 
-SPANS = np.arange(1, 10) / 10
-MOST_ITERATIONS = 10
+_MOST_ITERATIONS = 10
 _FEWEST_NEIGHBOURS = 5
 # As a share of the outcome's standard deviation.
 _SETTLED = 0.005
-# The paper judges a span at 150 of its rows. LOWESS needs no iterations, and can afford more.
-_JUDGED_ROWS = {"iterative": 150, "adaptive": 150, "lowess": 600}
-_SEARCHED_ROWS = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class LocalFit:
-    """Each array is (span, node)."""
-
+    # A line for each span and node, a span's nodes together. The other arrays are (span, node).
+    lines: Lines
     values: Floats
-    slopes: Floats
-    # Half the width of the value's 95% interval; infinite where the line may as well be vertical.
-    margins: Floats
     # How far the value moved in the last iteration.
     last_moves: Floats
     iterations: Ints
-    leverages: Floats
 
 
 def paper_error_ratio(sample: Sample) -> float:
@@ -63,25 +55,18 @@ def fit_local(
     else:
         lines = fitter.fit(every, neighbours, None, progress)
     shape = len(spans), len(nodes)
-    return LocalFit(
-        lines.values.reshape(shape),
-        lines.slopes.reshape(shape),
-        lines.margins.reshape(shape),
-        moves.reshape(shape),
-        iterations.reshape(shape),
-        lines.leverages.reshape(shape),
-    )
+    return LocalFit(lines, lines.values.reshape(shape), moves.reshape(shape), iterations.reshape(shape))
 
 
 def _iterate(
     fitter: LocalLines, nodes: Nodes, neighbours: Ints, tolerance: float, progress: Progress
 ) -> tuple[Lines, Floats, Ints]:
-    """Refit each node with weights from its own estimates of the true inputs, until it settles or alternates."""
-    share = 1 / MOST_ITERATIONS
+    """Refit each node with weights from its own true inputs, until it settles or alternates."""
+    share = 1 / _MOST_ITERATIONS
     lines = fitter.fit(nodes, neighbours, None, progress.part(0, share))
     moves, iterations = np.full(len(nodes), np.inf), np.ones(len(nodes), dtype=np.int64)
     active = np.arange(len(nodes))
-    for count in range(1, MOST_ITERATIONS):
+    for count in range(1, _MOST_ITERATIONS):
         stage = progress.part(count * share, (count + 1) * share)
         refitted = fitter.fit(nodes.take(active), neighbours[active], lines.take(active), stage)
         move = refitted.values - lines.values[active]
@@ -107,25 +92,3 @@ def _sweep(fitter: LocalLines, nodes: Nodes, neighbours: Ints, chains: Ints, pro
         stage = progress.part(step / steps, (step + 1) / steps)
         lines.put(now, fitter.fit(nodes.take(now), neighbours[now], previous, stage))
     return lines
-
-
-def span_errors(
-    sample: Sample, method: LocalMethod, error_ratio: float, progress: Progress = SILENT
-) -> Floats:
-    """For each of `SPANS`, the RMSE of the fit against the observed outcomes at evenly spread rows."""
-    sample = sample.rows(np.lexsort((sample.outcomes, sample.inputs, sample.cells)))
-    sample = sample.rows(_evenly(len(sample), _SEARCHED_ROWS))
-    judged = sample.rows(_evenly(len(sample), _JUDGED_ROWS[method]))
-    nodes = Nodes(judged.inputs, judged.cells, judged.numbers)
-    fit = fit_local(sample, nodes, method, SPANS, error_ratio, progress)
-    residuals = judged.outcomes - fit.values
-    if method == "lowess":
-        # Least squares always fits its own rows best at the smallest span, so each row is left out.
-        residuals /= np.maximum(1 - fit.leverages, 0.05)
-    errors: Floats = np.sqrt((residuals**2).mean(axis=1))
-    return errors
-
-
-def _evenly(count: int, most: int) -> Ints:
-    taken = min(count, most)
-    return ((np.arange(taken) + 0.5) * count / taken).astype(np.int64)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
 from algorithms.progress import Progress
@@ -31,7 +32,11 @@ class Nodes:
 class Lines:
     values: Floats
     slopes: Floats
+    # Half the width of each one's 95% interval; infinite where the line may as well be vertical.
     margins: Floats
+    slope_margins: Floats
+    # The outcomes' standard deviation around the line.
+    scatters: Floats
     # The weight that a row standing on the node has in its own least-squares value.
     leverages: Floats
     # (node, regressor): intercept, dummies and numeric factors, in standardised units.
@@ -56,6 +61,7 @@ class LocalLines:
         spreads = sample.numbers.std(axis=0)
         self.spreads = np.where(spreads > 0, spreads, np.inf)
         self.numbers = sample.numbers / self.spreads
+        self.single = np.vstack([self.inputs, self.outcomes, self.numbers.T]).astype(np.float32)
         self.counts, self.slices = sample.counts, cell_slices(sample.counts)
         self.design, self.between = _dummies(sample)
         own = np.column_stack([np.ones(len(sample)), self.numbers, self.inputs, self.outcomes])
@@ -64,10 +70,11 @@ class LocalLines:
 
     def blank(self, count: int) -> Lines:
         effects = np.zeros((count, self.design.shape[1] + self.numbers.shape[1]))
-        return Lines(np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count), effects)
+        values, slopes, margins, slope_margins, scatters, leverages = np.zeros((6, count))
+        return Lines(values, slopes, margins, slope_margins, scatters, leverages, effects)
 
     def fit(self, nodes: Nodes, neighbours: Ints, previous: Lines | None, progress: Progress) -> Lines:
-        """Weights come from the true inputs that the `previous` lines imply, or else from the observed ones."""
+        """Weights come from the true inputs that the `previous` lines imply, or else the observed ones."""
         moments = np.empty((len(nodes), len(self.slices), self.width**2))
         effective, totals = np.empty(len(nodes)), np.empty(len(nodes))
         size = max(1, _BATCH // len(self.inputs))
@@ -84,28 +91,31 @@ class LocalLines:
         return self._lines(nodes, moments.reshape(len(nodes), -1, self.width, self.width), effective, totals)
 
     def _weights(self, nodes: Nodes, neighbours: Ints, lines: Lines | None) -> Floats:
+        """Tricube weights. Single precision is ample for a weight, and halves the time."""
         at = ((nodes.inputs - self.centre) / self.scale)[:, None]
         if lines is None:
-            distances = self.inputs - at
+            distances = self.single[0] - at.astype(np.float32)
         else:
             slopes = (lines.slopes * self.scale / self.outcome_scale)[:, None]
             keep = 1 / (1 + self.ratio * slopes**2)
             pull, dummies = self.ratio * slopes * keep, self.design.shape[1]
             mixing = np.hstack([keep, pull, -pull * lines.effects[:, dummies:]])
-            distances = mixing @ np.vstack([self.inputs, self.outcomes, self.numbers.T])
-            distances -= np.repeat(
-                at + pull * (lines.effects[:, :dummies] @ self.design.T), self.counts, axis=1
-            )
+            distances = mixing.astype(np.float32) @ self.single
+            distances -= self._by_row(at + pull * (lines.effects[:, :dummies] @ self.design.T))
         distances *= distances
-        distances += np.repeat(self.between[nodes.cells], self.counts, axis=1)
-        for column, value in zip(self.numbers.T, (nodes.numbers / self.spreads).T, strict=True):
-            distances += (column - value[:, None]) ** 2
+        distances += self._by_row(self.between[nodes.cells])
+        for column, value in zip(self.single[2:], (nodes.numbers / self.spreads).T, strict=True):
+            distances += (column - value[:, None].astype(np.float32)) ** 2
         reach = np.sort(distances, axis=1)[np.arange(len(nodes)), neighbours - 1]
         # Slightly wider, so that neighbours which all tie with the farthest still have weight.
-        distances *= (1 / (reach * (1 + 1e-9) + 1e-18))[:, None]
+        distances *= (1 / (reach * (1 + 1e-6) + 1e-12))[:, None]
         np.minimum(distances, 1, out=distances)
-        closeness: Floats = 1 - distances * np.sqrt(distances)
-        return closeness * closeness * closeness
+        closeness = 1 - distances * np.sqrt(distances)
+        weights: Floats = (closeness * closeness * closeness).astype(float)
+        return weights
+
+    def _by_row(self, by_cell: Floats) -> NDArray[np.float32]:
+        return np.repeat(by_cell.astype(np.float32), self.counts, axis=1)
 
     def _lines(self, nodes: Nodes, moments: Floats, effective: Floats, totals: Floats) -> Lines:
         design = self.design
@@ -131,6 +141,8 @@ class LocalLines:
             self.outcome_centre + self.outcome_scale * (mean_outcome + slopes * offsets),
             slopes * self.outcome_scale / self.scale,
             self.outcome_scale * np.hypot(level_margins, slope_margins * (np.abs(offsets) + 1e-12)),
+            slope_margins * self.outcome_scale / self.scale,
+            np.sqrt(scatter) * self.outcome_scale,
             (own_leverage + offsets**2 / pp) / totals,
             solved[:, :, 1] - slopes[:, None] * solved[:, :, 0],
         )

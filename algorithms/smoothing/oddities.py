@@ -31,7 +31,8 @@ def far_outcomes(outcomes: Floats) -> Bools:
     """Outcomes off the scale, such as 999. A result between 0 and the rest is a real one, however low."""
     lower, upper = np.quantile(outcomes, [0.05, 0.95], method="closest_observation")
     far = _beyond_gap(outcomes, max(3 * (upper - lower), abs(upper) if upper > lower else 0))
-    return far & ~((outcomes >= 0) & (outcomes <= upper))
+    far[(outcomes >= 0) & (outcomes <= upper)] = False
+    return far
 
 
 def _beyond_gap(values: Floats, widest: float) -> Bools:

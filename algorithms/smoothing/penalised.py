@@ -34,10 +34,22 @@ Likelihood = Callable[[Floats], tuple[float, Callable[[], Slopes]]]
 class Optimum:
     parameters: Floats
     covariance: Floats
-    # For each term: its variance, and the effective number of parameters that it uses.
+    # For each run of the layout: its variance, and the effective number of parameters that it uses.
     variances: Floats
     freedom: Floats
     converged: bool
+
+
+def quadratic(products: Floats, sums: Floats) -> Likelihood:
+    """Weighted least squares, from each cell's sums of products of features, and of features and outcomes."""
+
+    def likelihood(coefficients: Floats) -> tuple[float, Callable[[], Slopes]]:
+        unexplained = sums - np.einsum("cij,cj->ci", products, coefficients)
+        return float((coefficients * (sums + unexplained)).sum()) / 2, lambda: Slopes(
+            unexplained, products, products
+        )
+
+    return likelihood
 
 
 def maximise(
@@ -48,15 +60,14 @@ def maximise(
     progress: Progress = SILENT,
 ) -> Optimum:
     """Damped Newton steps, each followed by a Fellner–Schall step towards the terms' likeliest variances."""
-    guesses = np.array([term.variance for term in layout.terms])
-    weights = np.array([min(term.weight, 1e12) for term in layout.terms])
+    guesses, weights = layout.guesses, layout.weights
     variances = guesses if variances is None else variances
     parameters, damping, converged = start, 0.0, False
     value, differentiate = likelihood(layout.coefficients(parameters))
     for count in range(_MOST_STEPS):
         progress(1 - 0.9**count)
         slopes = differentiate()
-        precision = 1 / variances[layout.term_of]
+        precision = 1 / variances[layout.run_of]
         gradient = layout.gradient(slopes.gradient) - precision * parameters
         before = value - precision @ parameters**2 / 2
         while True:
@@ -71,8 +82,8 @@ def maximise(
         parameters = moved
         inverse_root = lapack.dtrtri(root, lower=True)[0]
         unused = np.einsum("ij,ij->j", inverse_root, inverse_root) * precision
-        freedom = np.maximum(np.bincount(layout.term_of, 1 - unused), 0)
-        squares = np.bincount(layout.term_of, parameters**2)
+        freedom = np.maximum(np.bincount(layout.run_of, 1 - unused), 0)
+        squares = np.bincount(layout.run_of, parameters**2)
         change = np.log((squares + weights * guesses) / (freedom + weights) / variances)
         if count and gain * (1 + damping) < _SETTLED_GAIN and (freedom * change**2).max() < 0.02:
             converged = True
@@ -85,7 +96,7 @@ def maximise(
 
 
 def _factorise(layout: Layout, slopes: Slopes, precision: Floats, damping: float) -> tuple[Floats, float]:
-    """The Cholesky factor of the penalised information, and the least damping, from this one up, that has one."""
+    """The penalised information's Cholesky factor, at the least damping from this one up that has one."""
     while True:
         matrix = layout.information(slopes.information + damping * slopes.safe_information)
         matrix.flat[:: layout.size + 1] += precision + 1e-10 * (1 + damping) * np.abs(matrix.diagonal())

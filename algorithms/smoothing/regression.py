@@ -26,21 +26,26 @@ def logistic(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def regress_mean(sample: Sample, grid: Floats, size: int = 12, progress: Progress = SILENT) -> Regression:
+def regress_mean(
+    sample: Sample, grid: Floats, progress: Progress = SILENT, *, stiff: bool = False
+) -> Regression:
+    """`stiff` is for a quantity that is expected to change little, such as the size of the scatter."""
     centre, scale = sample.outcomes.mean(), sample.outcomes.std() or 1.0
-    design = _Design(sample.with_outcomes((sample.outcomes - centre) / scale), size)
+    design = _Design(
+        sample.with_outcomes((sample.outcomes - centre) / scale), *((6, 0.02) if stiff else (16, 0.5))
+    )
     fit = design.solve(design.normal(), grid, progress)
     return Regression(centre + scale * fit.curves, scale * fit.errors, scale * fit.effects)
 
 
 def regress_log_odds(sample: Sample, grid: Floats, progress: Progress = SILENT) -> Regression:
     """For outcomes of 0 and 1."""
-    design = _Design(sample, 8)
+    design = _Design(sample, 8, 0.5)
     return design.solve(design.binomial, grid, progress)
 
 
 class _Design:
-    def __init__(self, sample: Sample, size: int) -> None:
+    def __init__(self, sample: Sample, size: int, looseness: float) -> None:
         sample = sample.rows(np.argsort(sample.cells, kind="stable"))
         self.centre, self.scale = sample.inputs.mean(), sample.inputs.std()
         inputs = (sample.inputs - self.centre) / self.scale
@@ -51,7 +56,7 @@ class _Design:
         self.outcomes, self.cells = sample.outcomes, sample.cells
         self.slices = cell_slices(sample.counts)
         numeric = Term(range(size, self.features.shape[1]), 4.0)
-        terms = curve_terms(sample.levels, size) + ([numeric] if numeric.features else [])
+        terms = curve_terms(sample.levels, size, looseness) + ([numeric] if numeric.features else [])
         self.layout = Layout(terms, len(sample.levels))
 
     def _sums(self, values: Floats) -> Floats:

@@ -34,7 +34,7 @@ def simulate(
     stray_share: float = 0.0,
     random: np.random.Generator,
 ) -> Simulation:
-    """`noise` is the scatter's variance over the true outcome's. Strays are uniform over the outcome's range."""
+    """`noise` is the scatter's variance over the true outcome's. Strays are uniform over the range."""
     truth = np.choose(groups, [shape(true_inputs) for shape in shapes])
     error_variance, scatter_variance = true_inputs.var() * (1 / reliability - 1), truth.var() * noise
     inputs = true_inputs + random.normal(0, np.sqrt(error_variance), len(truth))

@@ -33,4 +33,5 @@ class Spline:
         basis = np.zeros((len(at), self.size))
         for offset, piece in enumerate(pieces):
             basis[np.arange(len(at)), first + offset] = piece / 6
-        return basis @ self._columns
+        columns: Floats = basis @ self._columns
+        return columns

@@ -10,6 +10,8 @@ from algorithms.arrays import Floats, Ints
 # Levels get fewer wiggles of their own as they grow in number, so that this many coefficients serve all.
 _LEVEL_COEFFICIENTS = 160
 _MOST_INTERACTING_CELLS = 100
+# Up to this many levels each choose their own smoothness. More are better off choosing one together.
+_MOST_SEPARATE_LEVELS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,8 @@ class Term:
     weight: float = np.inf
     # Each cell's level, where each level has coefficients of its own.
     levels: Ints | None = None
+    # Whether each level also has a variance of its own.
+    separate: bool = False
 
 
 def groupings(levels: Ints) -> list[Ints]:
@@ -35,16 +39,40 @@ def groupings(levels: Ints) -> list[Ints]:
     return factors
 
 
-def curve_terms(levels: Ints, size: int) -> list[Term]:
-    """A shared curve on a `Spline` of `size` columns, and each level's departure from it."""
-    terms = [Term(range(2), 100.0), Term(range(2, size), 0.01, 0.5)]
+def curve_terms(levels: Ints, size: int, looseness: float = 1.0) -> list[Term]:
+    """A shared curve on a `Spline` of `size` columns, and each level's departure from it.
+
+    Few rows or few levels say little about a variance. The guesses then keep a real bend or difference from
+    being shrunk to nothing, with a band of no width. `looseness` scales them.
+    """
+    terms = [Term(range(2), 100.0), Term(range(2, size), 0.2 * looseness, 0.5)]
     for factor in groupings(levels):
-        own = min(size, _LEVEL_COEFFICIENTS // (factor.max() + 1))
-        # Two or three levels say little of how much levels vary. The guesses keep a real difference
-        # from being shrunk to nothing, with a band of no width.
-        terms += [Term(range(1), 0.2, 1.0, factor), Term(range(1, 2), 0.02, 1.0, factor)]
+        count = int(factor.max()) + 1
+        own = min(size, _LEVEL_COEFFICIENTS // count)
+        terms.append(Term(range(1), 0.2 * looseness, 1.0, factor))
+        terms.append(Term(range(1, 2), 0.02 * looseness, 1.0, factor))
         if own > 2:
-            terms.append(Term(range(2, own), 0.003, 0.5, factor))
+            terms.append(Term(range(2, own), 0.003 * looseness, 0.5, factor, count <= _MOST_SEPARATE_LEVELS))
+    return terms
+
+
+def scatter_terms(levels: Ints, features: range) -> list[Term]:
+    """The log scatter's level and trend, then the one coefficient for the share of strays."""
+    stray = range(features.stop, features.stop + 1)
+    shared = [Term(features[:1], 25.0), Term(features[1:], 0.005, 1.0), Term(stray, 2.0)]
+    return shared + [Term(features[:1], 0.02, 1.0, factor) for factor in groupings(levels)]
+
+
+def density_terms(levels: Ints, features: range) -> list[Term]:
+    """The log density of true inputs: a parabola, which is the normal distribution, and wiggles.
+
+    The wiggles are loose, since a cut-off for admission gives the density a sharp edge.
+    """
+    terms = [Term(features[:2], 25.0), Term(features[2:], 1000.0, 2.0)]
+    # A level that admits stronger students has stronger ones at any observed score too. Without a
+    # distribution of its own, that would pass for a difference in its results.
+    for factor in groupings(levels):
+        terms += [Term(features[:1], 0.05, 0.5, factor), Term(features[1:2], 0.01, 0.5, factor)]
     return terms
 
 
@@ -52,15 +80,21 @@ class Layout:
     """Maps one vector of parameters to each cell's coefficients, and derivatives back again."""
 
     def __init__(self, terms: Sequence[Term], cells: int) -> None:
-        places, sizes = [], []
+        places = []
+        # The parameters fall into runs that share a variance.
+        sizes: list[int] = []
+        runs: list[Term] = []
         for term in terms:
             levels = np.zeros(cells, dtype=np.int64) if term.levels is None else term.levels
             width = len(term.features)
             places.append(sum(sizes) + levels[:, None] * width + np.arange(width))
-            sizes.append(int(levels.max() + 1) * width)
+            count = int(levels.max() + 1)
+            sizes += [width] * count if term.separate else [width * count]
+            runs += [term] * (count if term.separate else 1)
         self.size = sum(sizes)
-        self.terms = terms
-        self.term_of = np.repeat(np.arange(len(terms)), sizes)
+        self.guesses = np.array([term.variance for term in runs])
+        self.weights = np.array([min(term.weight, 1e12) for term in runs])
+        self.run_of = np.repeat(np.arange(len(runs)), sizes)
         self._places = np.hstack(places)
         self._pairs = (self._places[:, :, None] * self.size + self._places[:, None, :]).ravel()
         self._features = np.concatenate([term.features for term in terms]).astype(np.int64)
@@ -83,7 +117,7 @@ class Layout:
         )
 
     def covariances(self, covariance: Floats, basis: Floats, cells: Ints, others: Ints) -> Floats:
-        """(pair, point): how the curves of `cells` and `others` covary. `basis` holds the leading features."""
+        """(pair, point): how the curves of `cells` and `others` covary. `basis` has the first features."""
         used = self._features < basis.shape[1]
         places, columns = self._places[:, used], basis[:, self._features[used]]
         blocks = covariance[places[cells][:, :, None], places[others][:, None, :]]

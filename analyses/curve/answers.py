@@ -22,7 +22,7 @@ class Answers:
     @staticmethod
     def of(view: View) -> "Answers":
         by_level, people = level_prospects(view), view.model.people
-        roster = people and roster_of(view, people)
+        roster = roster_of(view, people) if people else None
         return Answers(
             view,
             [along for along, _ in by_level],
@@ -30,5 +30,5 @@ class Answers:
             [steepness(view, level) for level in view.levels],
             difference(view, view.first, view.second) if view.first and view.second else None,
             roster,
-            roster and tenths_of(view, roster),
+            tenths_of(view, roster) if roster else None,
         )

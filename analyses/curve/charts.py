@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.smoothing.local import SPANS
+from algorithms.smoothing.spans import SPANS
 from analyses.curve.answers import Answers
 from analyses.curve.columns import curve_axis_title, joined, outcome_title
 from analyses.curve.roster import FAR_ABOVE, FAR_BELOW, NO_RESULT
@@ -35,7 +35,8 @@ def charts(answers: Answers) -> tuple[Chart, ...]:
 def _lines(view: View, trace: Callable[[Level], Trace], banded: list[Level]) -> Iterator[Line]:
     muted = [trace(level) for level in view.levels if level not in view.coloured]
     if muted:
-        x, y = (joined(np.append(own[axis], np.nan) for own in muted) for axis in (0, 1))
+        x = joined(np.append(own[0], np.nan) for own in muted)
+        y = joined(np.append(own[1], np.nan) for own in muted)
         names = [level.label for level in view.levels if level not in view.coloured]
         hover = [name for name, own in zip(names, muted, strict=True) for _ in range(len(own[0]) + 1)]
         yield Line(x, y, names=hover, label=msg("Other groups"), tone="muted")
@@ -84,7 +85,8 @@ def _curves(answers: Answers) -> Chart:
     points = () if view.model.applied else tuple(_points(answers, mark_far=False))
     captions = {
         "latent": msg(
-            "How results depend on true preparation, with luck in the entrance exam removed. Shading is the 95% band."
+            "How results depend on true preparation, with luck in the entrance exam removed. Shading is "
+            "the 95% band."
         ),
         "lowess": msg("A local average of results at each entrance score."),
     }
@@ -120,7 +122,8 @@ def _forecast(answers: Answers) -> Chart:
             Guide(y=view.mark, label=msg("Pass mark"), tone="muted"),
         ),
         msg(
-            "What to expect from a student with this entrance score. The shading holds 8 in 10 results: {group}.",
+            "What to expect from a student with this entrance score. The shading holds 8 in 10 "
+            "results: {group}.",
             group=view.first.label,
         ),
         "rows" if answers.roster else "forecast",
@@ -179,7 +182,7 @@ def _chances(answers: Answers) -> Chart:
         _shares(
             answers,
             [own.chance_below for own in answers.along],
-            answers.tenths and answers.tenths.observed_below,
+            answers.tenths.observed_below if answers.tenths else None,
         ),
         msg("The chance that a student with this entrance score misses the pass mark, no-shows included."),
         "forecast",
@@ -198,7 +201,7 @@ def _heap(answers: Answers) -> Iterator[Chart]:
             _shares(
                 answers,
                 [own.heap_chance for own in answers.along],
-                answers.tenths and answers.tenths.observed_heap,
+                answers.tenths.observed_heap if answers.tenths else None,
             ),
             msg("The share of students at the very bottom of the scale, who are often no-shows."),
             "forecast",
@@ -230,15 +233,17 @@ def _reliabilities(view: View) -> Iterator[Chart]:
 
 def _spans(view: View) -> Iterator[Chart]:
     used = view.model.neighbourhood
-    if used is None or used.span_errors is None:
+    if used is None or used.search is None:
         return
     label = msg("Typical error (RMSE)")
     series = (
-        Line(SPANS, used.span_errors, label=label),
-        Points(SPANS, used.span_errors, link=RowLink("spans", np.arange(len(SPANS))), label=label),
+        Line(SPANS, used.search.errors, label=label),
+        Points(SPANS, used.search.errors, link=RowLink("spans", np.arange(len(SPANS))), label=label),
         Guide(x=used.span, label=msg("Share used"), tone="focus"),
     )
-    caption = msg("Unless you set it, the share of neighbours with the smallest error is used.")
+    caption = msg(
+        "Unless you set it, the share used has the smallest error among those that leave the fewest gaps."
+    )
     yield Chart(
         "spans",
         msg("Neighbours"),

@@ -56,7 +56,8 @@ def check_sample(
     if len(sample) < needed:
         text = plural(
             "Only {count} row has “{input}”, “{outcome}” and every factor. A curve needs at least {needed}.",
-            "Only {count} rows have “{input}”, “{outcome}” and every factor. A curve needs at least {needed}.",
+            "Only {count} rows have “{input}”, “{outcome}” and every factor. A curve needs at "
+            "least {needed}.",
             count=len(sample),
             input=input_name,
             outcome=outcome,
@@ -96,7 +97,7 @@ def _check_overlap(
     """Each quantity, and then the input, must vary in a way that the groups and those before it do not."""
     columns = [*sample.numbers.T, sample.inputs]
     within = np.column_stack([sample.within_cells(values) / values.std() for values in columns])
-    unexplained = np.linalg.qr(within, mode="r").diagonal() ** 2 / len(sample)
+    unexplained = np.linalg.qr(within).R.diagonal() ** 2 / len(sample)
     for index, name in enumerate((*quantities, input_name)):
         if unexplained[index] < 1e-6:
             text = msg(

@@ -22,7 +22,7 @@ def curve_axis_title(view: View) -> Text:
 
 
 def level_column(view: View, levels: Ints) -> ResultColumn:
-    labels, ids = [level.label for level in view.levels], [level.name or "all" for level in view.levels]
+    labels, ids = [level.label for level in view.levels], [level.id or "all" for level in view.levels]
     return ResultColumn("level", msg("Group"), Coded(levels, labels, ids))
 
 

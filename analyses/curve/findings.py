@@ -25,7 +25,8 @@ def headline(answers: Answers) -> Message:
     weak, strong = map(view.rounded, prospects_at(view, block, _cell(view), [low, high]).expected)
     if focus is not None:
         return msg(
-            "In “{group}”, students who enter with {low} can expect {weak}, and those with {high} can expect {strong}.",
+            "In “{group}”, students who enter with {low} can expect {weak}, and those with {high} can "
+            "expect {strong}.",
             group=focus.name,
             low=low,
             high=high,
@@ -39,7 +40,8 @@ def headline(answers: Answers) -> Message:
             input=view.model.input,
         )
     return msg(
-        "Students who enter with {low} can expect {weak} in “{outcome}”, and those with {high} can expect {strong}.",
+        "Students who enter with {low} can expect {weak} in “{outcome}”, and those with {high} can "
+        "expect {strong}.",
         outcome=block.name,
         low=low,
         high=high,
@@ -109,8 +111,10 @@ def _missing(view: View) -> Message | None:
         return None
     expected = float(expected_below(view.block, view.mark)[rows].sum())
     sentence = plural(
-        "Of {count:,} student, about {expected:,} ({share}) can be expected to get less than {mark} in “{outcome}”.",
-        "Of {count:,} students, about {expected:,} ({share}) can be expected to get less than {mark} in “{outcome}”.",
+        "Of {count:,} student, about {expected:,} ({share}) can be expected to get less than {mark} in "
+        "“{outcome}”.",
+        "Of {count:,} students, about {expected:,} ({share}) can be expected to get less than {mark} in "
+        "“{outcome}”.",
         count=students,
         expected=round(expected),
         share=_percent(expected / students),
@@ -137,7 +141,8 @@ def _comparison(view: View, difference: Difference | None) -> Iterator[Message]:
     for sign, (start, end) in clear:
         inside = (difference.scores >= start) & (difference.scores <= end)
         yield msg(
-            "At equal preparation, results in “{higher}” are clearly higher than in “{lower}” for scores from "
+            "At equal preparation, results in “{higher}” are clearly higher than in “{lower}” for "
+            "scores from "
             "{start} to {end}, by {gap} on average.",
             higher=first if sign > 0 else second,
             lower=second if sign > 0 else first,
@@ -160,14 +165,19 @@ def _heap(view: View) -> Iterator[Message]:
     if heap is None:
         return
     low, _, high = view.grid[list(view.model.typical)].tolist()
-    weak, strong = prospects_at(view, block, ANY_CELL, [low, high]).heap_chance
+    found = prospects_at(view, block, ANY_CELL, [low, high])
+    weak, strong = found.heap_chance
     yield plural(
-        "{count:,} student has the lowest result, {floor}. Its chance is {weak} at a score of {low}, and {strong} at {high}.",
-        "{count:,} students have the lowest result, {floor}. Its chance is {weak} at a score of {low}, and {strong} at {high}.",
+        "{count:,} student has the lowest result, {floor}. Its chance is {weak} at a score of {low}, and "
+        "{strong} at {high}. The others can expect {weak_rest} and {strong_rest} at those scores.",
+        "{count:,} students have the lowest result, {floor}. Its chance is {weak} at a score of {low}, "
+        "and {strong} at {high}. The others can expect {weak_rest} and {strong_rest} at those scores.",
         count=block.heap_count,
         floor=heap.value,
         weak=_percent(weak),
         strong=_percent(strong),
+        weak_rest=view.rounded(found.above_heap[0]),
+        strong_rest=view.rounded(found.above_heap[1]),
         low=low,
         high=high,
     )
@@ -178,7 +188,8 @@ def _preparation(answers: Answers) -> Iterator[Message]:
     if level is None or math.isnan((own := answers.steepness[level.index]).margin):
         return
     sentence = msg(
-        "True preparation: each {step} more of it changes the result by {gain:+g} (95% band {low:+g} to {high:+g}). "
+        "True preparation: each {step} more of it changes the result by {gain:+g} (95% band {low:+g} to "
+        "{high:+g}). "
         "This allows for luck in the entrance exam, so it describes the link and is not a forecast.",
         step=view.score_step,
         gain=view.rounded(own.gain, 1),
@@ -188,7 +199,8 @@ def _preparation(answers: Answers) -> Iterator[Message]:
     yield _about(level, sentence)
     if not math.isnan(own.steepest[0]):
         sentence = msg(
-            "Preparation matters most between {start} and {end} ({most:+g} for each {step}), and least between "
+            "Preparation matters most between {start} and {end} ({most:+g} for each {step}), and "
+            "least between "
             "{flat_start} and {flat_end} ({least:+g}).",
             start=own.steepest[0],
             end=own.steepest[1],
@@ -218,7 +230,8 @@ def _most_dependent(answers: Answers) -> Iterator[Message]:
     # The extremes of many groups differ by chance, so their bands must not even touch.
     if most.gain - most.margin > least.gain + least.margin and most.gain > abs(least.gain):
         yield msg(
-            "Preparation counts most in “{steep}” ({most:+g} for each {step}) and least in “{gentle}” ({least:+g}).",
+            "Preparation counts most in “{steep}” ({most:+g} for each {step}) and least in “{gentle}” "
+            "({least:+g}).",
             steep=steep.name,
             gentle=gentle.name,
             most=view.rounded(most.gain, 1),
@@ -235,7 +248,8 @@ def _unusual(answers: Answers) -> Iterator[Message]:
     below, above = (int((statuses == status).sum()) for status in (FAR_BELOW, FAR_ABOVE))
     if below + above:
         sentence = msg(
-            "Results far from the forecast: {below:,} below it and {above:,} above. Chance alone would give about {chance:,} in all.",
+            "Results far from the forecast: {below:,} below it and {above:,} above. Chance alone could "
+            "give about {chance:,} in all.",
             below=below,
             above=above,
             chance=round(roster.chance_share * int((statuses < IN_HEAP).sum())),
@@ -253,7 +267,8 @@ def _sensitivity(view: View) -> Iterator[Message]:
     ]
     if moves.size and not np.isnan(moves).any():
         sentence = msg(
-            "Were the reliability anywhere from {low} to {high}, the curve would move by at most {move} for the "
+            "Were the reliability anywhere from {low} to {high}, the curve would move by at most "
+            "{move} for the "
             "middle 80% of students. Forecasts do not depend on it.",
             low=variants[0].reliability,
             high=variants[-1].reliability,

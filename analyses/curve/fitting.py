@@ -13,7 +13,7 @@ from algorithms.smoothing.sample import Sample
 from analyses.curve.checks import check_sample
 from analyses.curve.cohort import cohort_of
 from analyses.curve.latent_curves import with_latent_curves, with_variants
-from analyses.curve.local_curves import with_local_curves, with_span_errors
+from analyses.curve.local_curves import with_local_curves, with_span_search
 from analyses.curve.model import Block, Model
 from analyses.curve.settings import Settings
 from analyses.curve.students import Students, read_students
@@ -64,11 +64,11 @@ def refine(table: Table, settings: Settings, model: Model, progress: Progress) -
     samples = _curve_samples(model, read_students(table, settings))
     if model.method == "latent":
         return with_variants(model, samples, progress.part(0, 1, msg("Trying other reliabilities")))
-    return with_span_errors(model, samples, progress.part(0, 1, msg("Trying other shares of neighbours")))
+    return with_span_search(model, samples, progress.part(0, 1, msg("Trying other shares of neighbours")))
 
 
 def _curve_samples(model: Model, students: Students) -> list[Sample]:
-    floors = (block.forecast.heap and block.forecast.heap.value for block in model.blocks)
+    floors = (block.forecast.heap.value if block.forecast.heap else None for block in model.blocks)
     return [
         _curve_sample(sample, floor, model.method)
         for sample, floor in zip(students.samples, floors, strict=True)

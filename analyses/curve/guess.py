@@ -12,12 +12,14 @@ from sheets.table import Column, Table
 
 # Each pattern matches from the start of a word. Its number is the strength of the hint.
 _INPUT = {
-    r"entran|entry|admission|intake|sat\b|act\b|gcse|ege\b|use\b|егэ|ент\b|цт\b|вступ|поступ|при[её]м|конкурс": 6,
+    r"entran|entry|admission|intake|sat\b|act\b|gcse|ege\b|use\b": 6,
+    r"егэ|ент\b|цт\b|вступ|поступ|при[её]м|конкурс": 6,
     r"input|x\b|pre ?test|baseline|placement|входн": 5,
     r"previous|prior|hs\b|high school|school|аттестат|школ": 3,
 }
 _OUTCOME = {
-    r"session|sem\b|semester|term\b|fy\b|first year|final|outcome|y\b|post ?test|сесси|семестр|успеваем|итогов": 3,
+    r"session|sem\b|semester|term\b|fy\b|first year|final|outcome|y\b|post ?test": 3,
+    r"сесси|семестр|успеваем|итогов": 3,
     r"gpa|grade|marks?\b|average|result|оценк|средн|результат": 4,
     r"score|points|exam|балл|экзамен": 2,
 }

@@ -4,52 +4,53 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
 from algorithms.progress import Progress
+from algorithms.smoothing import soundness
 from algorithms.smoothing.correction import Correction
 from algorithms.smoothing.extent import reached
 from algorithms.smoothing.grids import inner_bounds
-from algorithms.smoothing.local import SPANS, LocalFit, fit_local, paper_error_ratio, span_errors
+from algorithms.smoothing.local import fit_local, paper_error_ratio
 from algorithms.smoothing.local_lines import Nodes
 from algorithms.smoothing.sample import Sample
+from algorithms.smoothing.spans import search_spans
 from analyses.curve.checks import MOST_LOCAL_CURVES, check_cell_count
-from analyses.curve.model import IMPOSSIBLE, SOUND, UNIDENTIFIED, UNSETTLED, Model, Neighbourhood
+from analyses.curve.model import Model, Neighbourhood
 from analyses.curve.settings import Settings
-
-# Both in standard deviations of the outcome.
-_WIDEST_MARGIN = 1.0
-_LARGEST_LAST_MOVE = 0.05
 
 
 def with_local_curves(model: Model, samples: list[Sample], settings: Settings, progress: Progress) -> Model:
     assert model.method != "latent"
     sample, grid = _stacked(samples), model.grid
     check_cell_count(len(sample.levels), MOST_LOCAL_CURVES, model.factors)
-    ratio, span, errors = _error_ratio(sample, settings), settings.span, None
+    ratio, span, search = _error_ratio(sample, settings), settings.span, None
     if span is None:
-        errors = span_errors(sample, model.method, ratio, progress.part(0, 0.4))
-        span = float(SPANS[errors.argmin()])
+        search = search_spans(sample, model.method, ratio, progress.part(0, 0.4))
+        span = search.best
     inside = np.vstack([reached(block.reach, len(grid)) for block in model.blocks])
     cells, points = np.nonzero(inside)
-    curves, statuses = np.full(inside.shape, np.nan), np.full(inside.shape, SOUND)
+    curves, statuses = np.full(inside.shape, np.nan), np.full(inside.shape, soundness.SOUND)
     if len(cells):
         nodes = Nodes(grid[points], cells, np.zeros((len(cells), sample.numbers.shape[1])))
-        fit = fit_local(sample, nodes, model.method, np.array([span]), ratio, progress.part(0.4, 1))
-        bounds = np.array([inner_bounds(own.outcomes) for own in samples])[cells // len(model.cells)]
-        statuses[inside] = _statuses(fit, bounds, float(sample.outcomes.std()))
-        curves[inside] = np.clip(fit.values[0], *bounds.T)
-    curves[statuses > UNSETTLED] = np.nan
+        spans = np.array([span])
+        fit = plain = fit_local(sample, nodes, "lowess", spans, 0.0, progress.part(0.4, 0.5))
+        if model.method != "lowess":
+            fit = fit_local(sample, nodes, model.method, spans, ratio, progress.part(0.5, 1))
+        low, high = np.array([inner_bounds(own.outcomes) for own in samples])[cells // len(model.cells)].T
+        statuses[inside] = soundness.statuses(sample, fit, plain, low, high)
+        curves[inside] = np.clip(fit.values[0], low, high)
+    statuses = soundness.without_islands(statuses, inside)
+    curves[statuses != soundness.SOUND] = np.nan
     parts = zip(model.blocks, np.split(curves, len(samples)), np.split(statuses, len(samples)), strict=True)
     blocks = tuple(replace(block, curves=own, statuses=status) for block, own, status in parts)
-    return replace(model, blocks=blocks, neighbourhood=Neighbourhood(span, ratio, errors))
+    return replace(model, blocks=blocks, neighbourhood=Neighbourhood(span, ratio, search))
 
 
-def with_span_errors(model: Model, samples: list[Sample], progress: Progress) -> Model:
+def with_span_search(model: Model, samples: list[Sample], progress: Progress) -> Model:
     used = model.neighbourhood
-    if used is None or used.span_errors is not None or model.method == "latent":
+    if used is None or used.search is not None or model.method == "latent":
         return model
-    errors = span_errors(_stacked(samples), model.method, used.error_ratio, progress)
-    return replace(model, neighbourhood=replace(used, span_errors=errors))
+    search = search_spans(_stacked(samples), model.method, used.error_ratio, progress)
+    return replace(model, neighbourhood=replace(used, search=search))
 
 
 def _stacked(samples: list[Sample]) -> Sample:
@@ -74,18 +75,3 @@ def _error_ratio(sample: Sample, settings: Settings) -> float:
     if settings.reliability is None:
         return paper_error_ratio(sample)
     return Correction(sample).error_ratio((1 - settings.reliability) * sample.inputs.var())
-
-
-def _statuses(fit: LocalFit, bounds: Floats, spread: float) -> Ints:
-    values, (low, high) = fit.values[0], bounds.T
-    # A curve that runs along the end of the scale may overshoot it by a hair.
-    slack = 0.01 * (high - low)
-    return np.select(
-        [
-            ~(fit.margins[0] <= _WIDEST_MARGIN * spread),
-            (values < low - slack) | (values > high + slack),
-            fit.last_moves[0] > _LARGEST_LAST_MOVE * spread,
-        ],
-        [UNIDENTIFIED, IMPOSSIBLE, UNSETTLED],
-        SOUND,
-    )

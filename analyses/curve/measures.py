@@ -72,7 +72,9 @@ def expected_below(block: Block, mark: float) -> Floats:
     marks, table = block.forecast.scatter.marks, block.cohort.expected_below
     if mark > marks[-1]:
         return block.cohort.students.astype(float)
-    return read_off(marks, table, np.arange(len(table)), np.full(len(table), mark)) * (mark > marks[0])
+    if mark <= (block.forecast.heap.value if block.forecast.heap else marks[0]):
+        return np.zeros(len(table))
+    return read_off(marks, table, np.arange(len(table)), np.full(len(table), mark))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from algorithms.arrays import Floats, Ints
 from algorithms.smoothing.forecast import Forecast
+from algorithms.smoothing.spans import SpanSearch
 from analyses.curve.settings import Method
 from messages import Notice
 
-# What became of a published method's fit at a point. Only the first two are drawn.
-SOUND, UNSETTLED, UNIDENTIFIED, IMPOSSIBLE = range(4)
+# The cell of a row that lacks something that a forecast needs.
+NO_FORECAST = -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ class Block:
     forecast: Forecast
     cohort: Cohort
     latent: Latent | None = None
-    # (cell, grid point), for the published methods.
+    # (cell, grid point): for the published methods, why a point is not drawn. See `soundness`.
     statuses: Ints | None = None
 
 
@@ -79,8 +80,8 @@ class Neighbourhood:
 
     span: float
     error_ratio: float
-    # The RMSE at each of the paper's spans, once known.
-    span_errors: Floats | None
+    # How each of the paper's spans fares, once known.
+    search: SpanSearch | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +120,3 @@ class Model:
     # True where the cohort is new students, forecast by curves fitted to others.
     applied: bool = False
     hidden_groups: int = 0
-
-
-NO_FORECAST = -2

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from algorithms.smoothing.forecast import ANY_CELL
+from algorithms.smoothing.soundness import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED
 from analyses.curve.answers import Answers
 from analyses.curve.measures import expected_below, prospects_at, reaches
-from analyses.curve.model import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED, Model
+from analyses.curve.model import Model
 from analyses.curve.settings import METHODS
 from analyses.curve.view import View
 from messages import Message, Notice, Text, msg, plural
@@ -75,7 +76,8 @@ def _gap_notices(view: View) -> Iterator[Notice]:
     if groups := levels_with(UNIDENTIFIED):
         text = msg(
             "Where the link is too weak for this method to find a slope, no curve is drawn: {groups}. "
-            "The table “Gaps” says where. The recommended method, or more neighbours, can fill them.",
+            "The table “Gaps” says where. To fill them, set a reliability such as 0.9, or use the "
+            "recommended method.",
             groups=groups,
         )
         yield Notice("slope_not_identified", text, "warning")
@@ -88,11 +90,11 @@ def _gap_notices(view: View) -> Iterator[Notice]:
         yield Notice("impossible_values", text, "warning")
     if groups := levels_with(UNSETTLED):
         text = msg(
-            "The iterations did not settle on part of a curve: {groups}. The table “Gaps” says where.",
+            "Where the iterations did not settle, no curve is drawn: {groups}. The table “Gaps” says where.",
             groups=groups,
         )
         yield Notice("not_converged", text, "warning")
-    failed = {*levels_with(UNIDENTIFIED), *levels_with(IMPOSSIBLE)}
+    failed = {*levels_with(UNIDENTIFIED), *levels_with(IMPOSSIBLE), *levels_with(UNSETTLED)}
     if groups := tuple(
         level.label for level in view.levels if not level.drawn.any() and level.label not in failed
     ):
@@ -156,27 +158,33 @@ def limits(model: Model) -> tuple[Message, ...]:
 def method_text(model: Model) -> tuple[Message, ...]:
     own = {
         "latent": msg(
-            "Each student has a true preparation, which the entrance score measures with error. The result is a "
+            "Each student has a true preparation, which the entrance score measures with error. The "
+            "result is a "
             "smooth curve of that preparation plus scatter, with room for stray values. The data choose the "
             "smoothness, and small groups borrow strength from the rest."
         ),
         "iterative": msg(
-            "At each score, an orthogonal line is fitted to the nearest students. The neighbours are found again "
+            "At each score, an orthogonal line is fitted to the nearest students. The neighbours are "
+            "found again "
             "from the true scores that this line implies, up to ten times."
         ),
         "adaptive": msg(
-            "At each score, an orthogonal line is fitted to the nearest students. The neighbours are found from "
+            "At each score, an orthogonal line is fitted to the nearest students. The neighbours "
+            "are found from "
             "the true scores that the previous score’s line implies."
         ),
         "lowess": msg(
-            "At each score, a least-squares line is fitted to the nearest students. The score is taken as exact."
+            "At each score, a least-squares line is fitted to the nearest students. The score is "
+            "taken as exact."
         ),
     }
     return (
         own[model.method],
         msg("Forecasts and chances come from a separate smooth fit to the observed scores."),
         msg(
-            "After A. Yu. Timofeeva and O. E. Avrunev, “Locally weighted smoothing of structural relationships "
-            "for the student progress analysis”, Reports of the Russian Higher Education Academy of Sciences, 2014, no. 1(22)."
+            "After A. Yu. Timofeeva and O. E. Avrunev, “Locally weighted smoothing of structural "
+            "relationships "
+            "for the student progress analysis”, Reports of the Russian Higher Education Academy of "
+            "Sciences, 2014, no. 1(22)."
         ),
     )

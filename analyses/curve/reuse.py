@@ -49,7 +49,7 @@ def apply(model: Model, table: Table) -> Model:
     ])  # fmt: skip
     named = table.find(model.name_column) if model.name_column else None
     people = People(
-        named and named.labels.texts(), table.source_rows, inputs, outcomes, quantities, cells, ()
+        named.labels.texts() if named else None, table.source_rows, inputs, outcomes, quantities, cells, ()
     )
     blocks = tuple(
         replace(b, cohort=cohort_of(b.forecast, people, model.quantity_means)) for b in model.blocks
@@ -79,8 +79,10 @@ def _stretch_notices(far: int, beyond: int, unseen: int) -> list[Notice]:
         count=far,
     )
     beyond_text = plural(
-        "{count:,} student has an entrance score just outside the fitted range and gets the forecast at its edge.",
-        "{count:,} students have an entrance score just outside the fitted range and get the forecast at its edge.",
+        "{count:,} student has an entrance score just outside the fitted range and gets the forecast "
+        "at its edge.",
+        "{count:,} students have an entrance score just outside the fitted range and get the forecast "
+        "at its edge.",
         count=beyond,
     )
     unseen_text = plural(

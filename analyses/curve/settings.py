@@ -59,7 +59,7 @@ class Settings:
     )
     error_ratio: float | None = option(
         None,
-        Number(0.0, unset=msg("Automatic")),
+        Number(0.0, 1e12, unset=msg("Automatic")),
         msg("Error ratio γ"),
         msg(
             "Instead of a reliability: the variance of the entrance score’s error over that of the result’s."

@@ -42,7 +42,9 @@ def student_tables(answers: Answers) -> Iterator[ResultTable]:
 def _columns(view: View, roster: Roster, people: People, entries: Ints) -> tuple[ResultColumn, ...]:
     model, rows = view.model, roster.rows[entries]
     if people.names is None:
-        columns = [ResultColumn("row", msg("Row in the file"), people.source_rows[rows] + 1.0, ".0f")]
+        columns = [
+            ResultColumn("row", msg("Row in the file"), people.source_rows[rows].astype(float) + 1, ".0f")
+        ]
     else:
         columns = [
             ResultColumn("name", model.name_column, np.array(people.names, dtype=object)[rows].tolist())

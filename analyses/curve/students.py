@@ -53,7 +53,7 @@ def read_students(table: Table, settings: Settings) -> Students:
         outcomes[far, index] = np.nan
         fitted[:, index] = known & ~far
 
-    seen = fitted.any(axis=1)
+    seen = fitted.sum(axis=1) > 0
     cells, levels, names = _cells(groups, seen, usable)
     means = numbers[seen].mean(axis=0) if seen.any() else np.zeros(len(quantities))
     everyone = Sample(inputs, inputs, cells, levels, numbers - means)
@@ -65,7 +65,13 @@ def read_students(table: Table, settings: Settings) -> Students:
     labels = table.column(settings.name).labels if settings.name else None
     notices += _repeat_notice(settings.name or "", labels, seen)
     people = People(
-        labels and labels.texts(), table.source_rows, inputs, outcomes, numbers, cells, tuple(personal)
+        labels.texts() if labels else None,
+        table.source_rows,
+        inputs,
+        outcomes,
+        numbers,
+        cells,
+        tuple(personal),
     )
     return Students(
         input_name, outcome_names, factors, quantities, means, names, samples, people, tuple(notices)
@@ -139,7 +145,8 @@ def _far_notice(table: Table, name: str, far: Bools) -> list[Notice]:
         return []
     rows = np.flatnonzero(far)
     text = plural(
-        "{count:,} value of “{name}” lies far from all the others and was left out. Check it: {value} in {cell}.",
+        "{count:,} value of “{name}” lies far from all the others and was left out. Check it: "
+        "{value} in {cell}.",
         "{count:,} values of “{name}” lie far from all the others and were left out. "
         "Check them, beginning with {value} in {cell}.",
         count=len(rows),
@@ -154,7 +161,8 @@ def _no_result_notice(name: str, count: int) -> list[Notice]:
     text = plural(
         "{count:,} row has no result in “{name}”: it has a forecast but no part in the curves. If a blank "
         "means a no-show, enter 0, or the chance of missing the pass mark will be too low.",
-        "{count:,} rows have no result in “{name}”: they have forecasts but no part in the curves. If a blank "
+        "{count:,} rows have no result in “{name}”: they have forecasts but no part in the "
+        "curves. If a blank "
         "means a no-show, enter 0, or the chance of missing the pass mark will be too low.",
         count=count,
         name=name,
@@ -166,9 +174,11 @@ def _repeat_notice(name: str, labels: Labels | None, seen: Bools) -> list[Notice
     codes = np.empty(0) if labels is None else labels.codes[seen & (labels.codes >= 0)]
     repeats = len(codes) - len(np.unique(codes))
     text = plural(
-        "{count:,} row repeats a student in “{name}”. Each row counts as another student, so the bands may be "
+        "{count:,} row repeats a student in “{name}”. Each row counts as another student, so the "
+        "bands may be "
         "too narrow. Give each student one row, with a column for each result.",
-        "{count:,} rows repeat a student in “{name}”. Each row counts as another student, so the bands may be "
+        "{count:,} rows repeat a student in “{name}”. Each row counts as another student, so the "
+        "bands may be "
         "too narrow. Give each student one row, with a column for each result.",
         count=repeats,
         name=name,

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.smoothing.local import SPANS
+from algorithms.smoothing.soundness import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED
+from algorithms.smoothing.spans import SPANS
 from analyses.curve.answers import Answers
 from analyses.curve.columns import curve_axis_title, joined, level_column, prospect_columns, score_column
 from analyses.curve.measures import expected_below, runs
-from analyses.curve.model import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED
 from analyses.curve.student_tables import student_tables
 from analyses.curve.view import Z_95, View
 from messages import msg
@@ -41,7 +41,7 @@ def _levels(answers: Answers) -> ResultTable:
     students = np.array([level.students or np.nan for level in view.levels], dtype=float)
     missing = np.array([below[level.block_index][level.cell] for level in view.levels]) + 0 * students
     at_score = {column.id: column for column in prospect_columns(view, answers.asked)}
-    columns = (
+    columns: tuple[ResultColumn, ...] = (
         level_column(view, np.arange(len(view.levels))),
         ResultColumn("students", msg("Students"), students, ",.0f"),
         ResultColumn(
@@ -203,10 +203,13 @@ def _gaps(view: View) -> Iterator[ResultTable]:
 
 def _spans(view: View) -> Iterator[ResultTable]:
     used = view.model.neighbourhood
-    if used is not None and used.span_errors is not None:
+    if used is not None and used.search is not None:
         columns = (
             ResultColumn("span", msg("Share of neighbours"), SPANS, ".0%"),
-            ResultColumn("rmse", msg("Typical error (RMSE)"), used.span_errors),
+            ResultColumn("rmse", msg("Typical error (RMSE)"), used.search.errors),
+            ResultColumn(
+                "drawable", msg("Share of the curve that can be drawn"), used.search.sound_shares, ".0%"
+            ),
         )
         yield ResultTable("spans", msg("Neighbours"), columns)
 

@@ -30,7 +30,9 @@ class Level:
     block_index: int
     block: Block
     cell: int
-    # "" for the only curve of a model with no factors.
+    # The factors' values, and the same with a bare code explained, as in "Course 171". Both are "" for
+    # the only curve of a model with no factors.
+    id: str
     name: str
 
     @property
@@ -69,8 +71,13 @@ class View:
         self.levels: list[Level] = []
         for index, block in enumerate(model.blocks):
             for cell in np.flatnonzero(block.counts).tolist():
-                name = " / ".join(model.cells[cell] + ((block.name,) if len(model.blocks) > 1 else ()))
-                self.levels.append(Level(len(self.levels), index, block, cell, name))
+                values, last = model.cells[cell], (block.name,) if len(model.blocks) > 1 else ()
+                explained = (
+                    f"{factor} {value}" if value.replace(".", "").isdigit() else value
+                    for factor, value in zip(model.factors, values, strict=True)
+                )
+                names = " / ".join((*values, *last)), " / ".join((*explained, *last))
+                self.levels.append(Level(len(self.levels), index, block, cell, *names))
         self.focus = self._find(question.focus)
         versus = self._find(question.versus)
         # The largest groups, and never the most different, which would always seem to differ.
@@ -81,7 +88,8 @@ class View:
         self.second = versus if versus in others else next(iter(alike + others), None)
         self.block = self.first.block if self.first else model.blocks[0]
         self.score = self._score(question.score)
-        self.mark = usual_pass_mark(self.block) if question.pass_mark is None else question.pass_mark
+        self.usual_mark = usual_pass_mark(self.block, float(self.grid[model.typical[1]]))
+        self.mark = self.usual_mark if question.pass_mark is None else question.pass_mark
         self.mark_is_guessed = question.pass_mark is None
         self.digits = _digits(self.block.forecast.bounds[1] - self.block.forecast.bounds[0])
 
@@ -109,7 +117,7 @@ class View:
         grid, marks = self.grid.tolist(), self.block.forecast.scatter.marks.tolist()
         domains: dict[str, Domain] = {
             "score": Range(grid[0], grid[-1], grid[self.model.typical[1]], _step(grid)),
-            "pass_mark": Range(marks[0], marks[-2], usual_pass_mark(self.block), _step(marks)),
+            "pass_mark": Range(marks[0], marks[-2], self.usual_mark, _step(marks)),
         }
         if len(self.levels) > 1:
             domains["focus"] = domains["versus"] = tuple(level.name for level in self.levels)
@@ -118,7 +126,9 @@ class View:
     def _find(self, name: str | None) -> Level | None:
         if not name:
             return None
-        found = next((level for level in self.levels if name_key(level.name) == name_key(name)), None)
+        found = next(
+            (level for level in self.levels if name_key(name) in map(name_key, (level.id, level.name))), None
+        )
         if found is None:
             self.notices.append(
                 Notice("no_such_group", msg("There is no curve for “{name}”.", name=name), "warning")
@@ -127,7 +137,7 @@ class View:
 
     def _score(self, asked: float | None) -> float:
         if asked is None:
-            own = self.focus and self.focus.points
+            own = self.focus.points if self.focus else None
             middle = self.model.typical[1]
             return float(
                 self.grid[middle if own is None or not len(own) else np.clip(middle, own[0], own[-1])]
@@ -143,15 +153,14 @@ class View:
         return score
 
 
-def usual_pass_mark(block: Block) -> float:
-    """That of a familiar scale if the results look like one, or else a low result for a middling score."""
-    marks, top = block.forecast.scatter.marks, block.forecast.bounds[1]
-    scale = next((scale for scale in _PASS_MARKS if 0.75 * scale < top <= scale), None)
-    if scale is not None and 0 <= marks[0] < _PASS_MARKS[scale]:
-        return _PASS_MARKS[scale]
-    forecast, middle = block.forecast, np.array([np.median(block.forecast.grid)])
-    typical = Chances(forecast, forecast.outlook(middle, np.array([ANY_CELL]))).quantile(0.2)
-    return float(marks[np.clip(np.searchsorted(marks, typical[0], side="right"), 1, len(marks) - 2)])
+def usual_pass_mark(block: Block, middle_score: float) -> float:
+    """That of a familiar scale if the results look like one, or else a low result for a middling student."""
+    forecast, marks = block.forecast, block.forecast.scatter.marks
+    chances = Chances(forecast, forecast.outlook(np.array([middle_score]), np.array([ANY_CELL])))
+    for top, mark in _PASS_MARKS.items():
+        if 0.75 * top < forecast.bounds[1] <= top and 0 <= marks[0] < mark and chances.below(mark)[0] < 0.6:
+            return mark
+    return float(marks[np.clip(np.searchsorted(marks, chances.quantile(0.2)[0]), 1, len(marks) - 2)])
 
 
 def _digits(spread: float) -> int:
