@@ -14,10 +14,9 @@ from algorithms.cascade.ensemble import ARCHITECTURES, train_ten, width_for
 from algorithms.cascade.simulation import simulate
 from algorithms.progress import SILENT
 from analyses.screen import ANALYSIS
-from analyses.screen.scheme import SchemeRow
-from analyses.screen.settings import Question, Settings
+from analyses.screen.settings import Question
 from benchmarks.harness import Row, run_r, seconds
-from sheets.table import Column, Labels, Table
+from benchmarks.screen_cases import simulated
 
 TEST_ROWS = 20_000
 # No penalty is both peers' default, near enough. They also get the best of the others, at no charge for it.
@@ -47,19 +46,7 @@ def run() -> Iterator[Row]:
 
 
 def _steps(people: int, size: str, target: str = "") -> Iterator[Row]:
-    simulation = simulate(people, seed=1)
-    design, sample = simulation.design, simulation.sample
-    scheme = (
-        *(SchemeRow(f"y{n}", "outcome", scale=scale.shape) for n, scale in enumerate(design.outcomes)),
-        *(
-            SchemeRow(f"q{n}", "item", f"g{design.groups[n]}", one.shape)
-            for n, one in enumerate(design.items)
-        ),
-    )
-    values = (*sample.outcomes.T, *sample.answers.T)
-    columns = tuple(Column(row.column, "number", own.copy()) for row, own in zip(scheme, values, strict=True))
-    table = Table("simulated", columns, np.arange(people), Labels(np.zeros(people, dtype=np.int64), ("",)))
-    settings = ANALYSIS.guess(table, Settings(scheme=scheme, confirmed=True))
+    table, settings = simulated(simulate(people, seed=1))
     model, repeats = ANALYSIS.fit(table, settings, SILENT), 3 if people < 1000 else 1
     assert ANALYSIS.apply is not None
     apply = ANALYSIS.apply

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.cascade.coding import Curve, Scale, Shape, learnt_curve, plain_curve
+from algorithms.cascade.coding import Curve, Scale, Shape, learnt_curve, plain_curve, usual_span
 from algorithms.cascade.desirability import geometric_mean
 from algorithms.cascade.ensemble import Ensemble, train_ensemble
 from algorithms.cascade.weighting import Weighting, fit_weighting
@@ -143,6 +143,10 @@ def _aggregate(
         plain = [plain_curve(values, scale) for values, scale in columns]
         coded = np.array([curve.code(values) for curve, values in zip(plain, answers.T, strict=True)])
         shapes: list[Shape] = [scale.shape for scale in design.items]
+        for line, shape in zip(coded, shapes, strict=True):
+            if shape != "categories":
+                # A fitted curve ends where there are too few people to fit it to.
+                np.clip(line, *usual_span(line), out=line)
         weighting = fit_weighting(coded.T, shapes, design.groups, target, bend=True, progress=progress)
         curves = [
             replace(curve, fitted_coded=knots, fitted_logs=logs)

@@ -58,7 +58,8 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> Study:
     for row, values in zip(outcomes, sample.outcomes.T, strict=True):
         if not _varies(values):
             text = msg(
-                "The outcome “{name}” is empty or the same for everyone. Choose another.", name=row.column
+                "The outcome “{name}” is empty or the same for nearly everyone. Choose another.",
+                name=row.column,
             )
             raise Problem("constant_outcome", text)
 
@@ -106,8 +107,12 @@ def _check_persons(count: int, settings: Settings) -> None:
 
 
 def _varies(values: Floats) -> bool:
+    """Whether enough people differ from the rest for anything to be learnt, or stored, about the column."""
     known = values[~np.isnan(values)]
-    return len(known) >= SMALLEST_GROUP and bool(np.ptp(known) > 1e-12 * np.abs(known).max())
+    if not len(known):
+        return False
+    middle = np.partition(known, len(known) // 2)[len(known) // 2]
+    return bool(np.count_nonzero(np.abs(known - middle) > 1e-9 * abs(middle)) >= SMALLEST_GROUP)
 
 
 def _telling(
@@ -129,7 +134,7 @@ def _telling(
     if not kept:
         raise Problem("constant_items", msg("No question tells people apart: {names}.", names=tuple(idle)))
     if idle:
-        text = msg("Left out as nearly empty or the same for everyone: {names}.", names=tuple(idle))
+        text = msg("Left out as empty or the same for nearly everyone: {names}.", names=tuple(idle))
         notices.append(Notice("constant_column", text, "warning"))
     numbers = list(kept.values())
     values = answers.values if len(numbers) == len(items) else answers.values.T[numbers].T

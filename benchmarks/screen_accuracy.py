@@ -1,0 +1,88 @@
+"""Risk screening: accuracy on unseen rows, on real and simulated questionnaires."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.cascade.explanation import elasticities
+from algorithms.cascade.simulation import simulate
+from algorithms.cascade.validation import accuracy, is_predictive, validate
+from analyses.screen import ANALYSIS
+from analyses.screen.fitting import fit, refine
+from analyses.screen.model import Evaluation
+from analyses.screen.settings import Settings
+from benchmarks.harness import Row, real_file
+from benchmarks.screen_cases import nhanes_adults, pupils, simulated
+from sheets.table import Table
+
+SEEDS = range(5)
+TRIALS = 40
+
+
+def run() -> Iterator[Row]:
+    yield from _against_baselines("Simulated", [simulated(simulate(seed=seed)) for seed in SEEDS], "above")
+    school = pupils(real_file("surveys/uci_student_por.csv"))
+    yield from _against_baselines("Pupils", [school] * len(SEEDS), "at most 0.03 below")
+    adults = nhanes_adults(real_file("surveys/nhanes_2009_2012.csv"))
+    yield from _against_baselines("NHANES", [adults] * len(SEEDS), "at most 0.03 below")
+    for coding, weights in (("gentle", "fitted"), ("gentle", "equal"), ("published", "equal")):
+        for name, (table, settings) in (("Pupils", school), ("NHANES", adults)):
+            changed = replace(settings, coding=coding, weights=weights)
+            scores = [fit(table, replace(changed, seed=seed)).evaluation.cascade.r2 for seed in SEEDS]
+            yield Row(f"{name}: {coding} coding, {weights} weights", float(np.mean(scores)), "R²")
+    yield from _shuffled(*school)
+    yield from _elasticity_intervals()
+
+
+def _against_baselines(name: str, cases: list[tuple[Table, Settings]], target: str) -> Iterator[Row]:
+    results: list[Evaluation] = []
+    for seed, (table, settings) in enumerate(cases):
+        seeded = ANALYSIS.guess(table, replace(settings, seed=seed))
+        results.append(refine(table, seeded, fit(table, seeded)).evaluation)
+    ours = np.array([one.cascade.r2 for one in results])
+    ridge = np.array([one.ridge.r2 for one in results])
+    forest = np.array([one.forest.r2 for one in results if one.forest])
+    yield Row(f"{name}: default", ours.mean(), "R²", "ridge", ridge.mean(), target)
+    yield Row(f"{name}: default", ours.mean(), "R²", "random forest", forest.mean(), target)
+    yield Row(f"{name}: least lead over the better baseline", (ours - np.maximum(ridge, forest)).min(), "R²")
+    coverage = float(np.mean([one.coverage for one in results]))
+    yield Row(f"{name}: coverage of 90% intervals", 100 * coverage, "%", target="86–94")
+
+
+def _shuffled(table: Table, settings: Settings) -> Iterator[Row]:
+    outcomes = {row.column for row in settings.scheme or () if row.role == "outcome"}
+    results = []
+    for seed in range(TRIALS):
+        order = np.random.default_rng(seed).permutation(len(table))
+        columns = (
+            replace(one, numbers=one.numbers[order]) if one.name in outcomes else one for one in table.columns
+        )
+        results.append(fit(replace(table, columns=tuple(columns)), settings).evaluation)
+    highest = max(one.cascade.r2 for one in results)
+    yield Row(f"Pupils, outcomes shuffled {TRIALS} times: highest", highest, "R²", target="at most 0.03")
+    yield Row(
+        "Pupils, outcomes shuffled: lists offered", sum(one.predicts_risk for one in results), "", target="0"
+    )
+    claims = 0
+    for seed in range(5 * TRIALS):
+        noise = simulate(60, (4, 4, 4), (0, 0, 0), outcomes=2, seed=seed)
+        validation = validate(noise.sample, noise.design, 0)
+        claims += is_predictive(accuracy(validation.predicted, validation.measured, 0.05).r2, 60)
+    yield Row(f"60 people, no signal, {5 * TRIALS} trials: taken as predictive", claims, "")
+
+
+def _elasticity_intervals() -> Iterator[Row]:
+    """The truth is taken from the same cascade, trained on 20,000 people of the same population."""
+    covered = []
+    for population in range(4):
+        large = simulate(20_000 + 10 * 600, (5,) * 5, (1.0, 0.6, 0.3, 0.1, 0.0), outcomes=4, seed=population)
+        many = large.sample.take(np.arange(20_000))
+        cascade = validate(many, large.design, 0).cascade
+        truth = elasticities(cascade, cascade.aggregation.group_logs(many.answers))
+        for start in range(20_000, len(large.sample), 600):
+            result = validate(large.sample.take(np.arange(start, start + 600)), large.design, 0)
+            covered.append(np.abs(result.elasticities - truth) <= result.elasticity_margins)
+    yield Row(
+        "Simulated, 600 people: coverage of 90% intervals for elasticities", 100 * np.mean(covered), "%"
+    )

@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from algorithms.cascade.simulation import simulate
+from analyses.analysis import NeedsConfirmation
+from analyses.screen import ANALYSIS
+from analyses.screen.derived import DerivedRow
+from analyses.screen.fitting import fit
+from analyses.screen.guessing import guess
+from analyses.screen.preview import preview
+from analyses.screen.scheme import SchemeRow, with_role
+from analyses.screen.settings import Settings, columns_used
+from messages import LANGUAGES
+from reports.charts import Bars, Line
+from sheets.reading import ReadingChoices, read_table
+from sheets.source import open_source, rows_source
+
+
+def by_column(settings):
+    return {row.column: row for row in settings.scheme}
+
+
+def test_a_proposal_waits_for_confirmation(survey):
+    table = survey.table()
+    settings = guess(table, Settings())
+    assert (settings.name, settings.by) == ("Name", ("Faculty",))
+    with pytest.raises(NeedsConfirmation) as raised:
+        fit(table, settings)
+    assert "Outcome “mark”: higher is better." in map(LANGUAGES["en"], raised.value.proposal)
+    assert fit(table, replace(settings, confirmed=True)).evaluation.cascade.r2 > 0.75
+
+
+def test_copies_of_an_outcome_and_protected_traits_are_left_out(survey):
+    marks = np.array(survey.columns["mark"])
+    survey.columns |= {
+        "points": (2 * marks + np.arange(200) % 3).tolist(),
+        "league": np.array(["tin", "oak", "ash", "elm"])[np.digitize(marks, [56, 62, 68])].tolist(),
+        "Национальность": ["a", "b"] * 100,
+        "Q7": ["Muslim", "Catholic", "none", "none"] * 50,
+        "Comment": [f"text {letter}{other}" for letter in "abcdefghij" for other in "abcdefghijklmnopqrst"],
+    }
+    settings = guess(survey.table(), Settings())
+    assert [row.column for row in with_role(settings.scheme, "item")] == ["sport", "smoking", "luck"]
+    assert all(row.reason and not row.order for row in with_role(settings.scheme, "ignore"))
+
+
+def test_nhanes_proposal(shared):
+    table = read_table(open_source(shared("data/surveys/nhanes_2009_2012.csv")), ReadingChoices())
+    settings = guess(table, Settings())
+    rows = by_column(settings)
+    assert settings.id == "ID"
+    assert (rows["BMI"].role, rows["BMI"].low, rows["BMI"].high) == ("outcome", 18.5, 25)
+    assert rows["BPSysAve"].role == "outcome"
+    for name in ("Weight", "BMI_WHO", "BPSys1", "Race1", "Race3", "SexOrientation", "SameSex", "ID"):
+        assert rows[name].role == "ignore"
+    assert rows["Depressed"].order == ("None", "Several", "Most")
+    assert rows["Depressed"].scale == "lower"
+
+
+def test_numbered_questions_are_grouped_by_what_moves_together(table_of):
+    simulation = simulate(600, (12,) * 4, (1, 1, 1, 1), outcomes=1, skipped=0)
+    columns = {f"Q{n + 1}": answers.tolist() for n, answers in enumerate(simulation.sample.answers.T)}
+    settings = guess(table_of(columns | {"GPA": simulation.sample.outcomes[:, 0].tolist()}), Settings())
+    items = with_role(settings.scheme, "item")
+    assert {row.scale for row in items} == {"learn"}
+    assert adjusted_rand_score(simulation.design.groups, [row.group for row in items]) > 0.4
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_example_is_set_up_from_its_headers_alone(code):
+    made = ANALYSIS.example(LANGUAGES[code])
+    table = read_table(rows_source(made.name, made.rows), ReadingChoices())
+    settings = guess(table, Settings())
+    assert (settings.name, settings.by) == (made.settings.name, made.settings.by)
+    assert set(made.settings.derived) <= set(settings.derived)
+    rows = by_column(settings)
+    for row in made.settings.scheme:
+        assert (rows[row.column].role, rows[row.column].group) == (row.role, row.group)
+        assert rows[row.column].scale in (row.scale, "learn")
+        assert rows[row.column].order == row.order
+    assert guess(table, settings) == settings == guess(table.only(columns_used(settings)), settings)
+
+
+def test_a_derived_index_joins_the_scheme_and_leaves_it(survey):
+    survey.columns |= {
+        "Вес": [50 + n % 40 for n in range(200)],
+        "Рост": [1.6 + n % 7 / 20 for n in range(200)],
+    }
+    survey.change("Вес")
+    table, before = survey.table(), survey.fit().project.settings
+    added = guess(table, replace(before, derived=(DerivedRow("body_mass"),)))
+    rows = by_column(added)
+    assert added.derived == (DerivedRow("body_mass", mass="Вес", height="Рост"),)
+    assert (rows["Body mass index (computed)"].role, rows["Вес"].role) == ("outcome", "ignore")
+    assert not added.confirmed
+    assert {"Вес", "Рост"} <= set(columns_used(added))
+    removed = guess(table, replace(added, derived=()))
+    assert by_column(removed)["Body mass index (computed)"].role == "ignore"
+
+
+def test_the_preview_draws_the_curve_over_the_histogram(survey):
+    table = survey.table()
+    chart = preview(table, Settings(), SchemeRow("sport", "item", scale="lower"))
+    bars, line = chart.series
+    assert chart.x.categories == ("never", "rarely", "sometimes", "often", "always")
+    counts = np.array([survey.columns["sport"].count(answer) for answer in chart.x.categories])
+    assert isinstance(bars, Bars) and bars.values == pytest.approx(counts / counts.max())
+    assert isinstance(line, Line) and line.y[[0, -1]] == pytest.approx([0.8, 0.2])
+    peaked = preview(table, Settings(), SchemeRow("mark", "outcome", scale="range", low=60, high=65)).series[
+        1
+    ]
+    assert 60 <= peaked.x[peaked.y.argmax()] <= 65
+    assert preview(table, Settings(), SchemeRow("mark", "outcome", scale="range")) is None
