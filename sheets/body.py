@@ -160,6 +160,7 @@ class _Body:
     def mark_cut_off(self) -> None:
         """A text file that stops in the middle of a row has probably lost part of that row's last number."""
         dialect, rows = self.grid.dialect, self.data_rows()
-        if dialect and dialect.ends_mid_line and len(rows) > 2 and rows[-1] == len(dialect.widths) - 1:
-            if dialect.widths[rows[-1]] < dialect.widths[rows[:-1]].min():
-                self.roles[rows[-1]] = Role.CUT_OFF
+        if not (dialect and dialect.ends_mid_line and len(rows) > 2 and rows[-1] == len(dialect.widths) - 1):
+            return
+        if dialect.widths[rows[-1]] < dialect.widths[rows[:-1]].min():
+            self.roles[rows[-1]] = Role.CUT_OFF

@@ -93,7 +93,7 @@ class Cells:
 
     @property
     def words(self) -> Bools:
-        return np.equal(self.forms, form.WORD)
+        return self.forms >= form.WORD
 
     @property
     def years(self) -> Bools:

@@ -134,7 +134,7 @@ def holds_periods(name: str, cells: Cells) -> bool:
 
 
 def _given(cells: Cells) -> Bools:
-    return (cells.forms > form.MISSING) & (cells.forms != form.NO_VALUE)
+    return cells.valued | cells.words
 
 
 def _names_a_year(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""A table whose cells are not yet typed, so that sheets can be stacked and reshaped before kinds are decided."""
+"""A table whose cells are not yet typed, so that sheets are stacked and reshaped before kinds are set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -124,7 +124,7 @@ def _doubts(layout: Layout) -> Iterator[Notice]:
 
     if layout.header.top == layout.header.end:
         text = msg(
-            "The table has no header, so the data starts in row {row} and columns are named by their letters.",
+            "No header was found, so the data starts in row {row} and the columns are named by letters.",
             row=first(Role.DATA) or "",
         )
         yield Notice("no_header", text, "warning")

@@ -78,7 +78,7 @@ class Preview:
         return REASONS.get(Role(self._layout.roles[row]))
 
     def toggled(self, choices: ReadingChoices, row: int) -> ReadingChoices:
-        """The choices after a click on a row, which leaves it out, brings it back or undoes the last click."""
+        """The choices after a click, which leaves the row out, brings it back or undoes the last click."""
         key, role = (self.sheet, row + 1), self._layout.roles[row]
         if key in choices.kept_rows or key in choices.dropped_rows:
             return replace(

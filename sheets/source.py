@@ -1,6 +1,6 @@
 """A file, pasted text or rows in memory, ready to be read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,9 +25,17 @@ class Source:
     # A text file and pasted cells have one sheet, named "".
     sheet_names: tuple[str, ...]
     _load: Callable[[str, ReadingChoices, Progress], Grid]
-    hidden_sheets: frozenset[str] = frozenset()
+    _book: Workbook | None = None
     _is_text: bool = False
     _grids: dict[str, tuple[object, Grid]] = field(default_factory=dict)
+
+    @property
+    def hidden_sheets(self) -> frozenset[str]:
+        return self._book.hidden if self._book else frozenset()
+
+    def raw_rows(self, sheet: str, progress: Progress = SILENT) -> Iterator[list[object]]:
+        """A workbook's values from A1, untouched and not cached, with None for an empty cell."""
+        return self._book.raw_rows(sheet, progress) if self._book else iter(())
 
     def grid(self, sheet: str, choices: ReadingChoices, progress: Progress = SILENT) -> Grid:
         dialect = (choices.separator, choices.encoding) if self._is_text else None
@@ -48,7 +56,7 @@ def open_source(path: str | Path, progress: Progress = SILENT) -> Source:
         kind = sniff(data)
         book = None if kind == "text" else Workbook(data, kind, progress)
     if book is not None:
-        return Source(path.name, path, book.names, lambda name, _, step: book.grid(name, step), book.hidden)
+        return Source(path.name, path, book.names, lambda name, _, step: book.grid(name, step), book)
 
     def load(_: str, choices: ReadingChoices, step: Progress) -> Grid:
         text, encoding = decode(data, choices.encoding)

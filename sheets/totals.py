@@ -1,4 +1,4 @@
-"""Finds the rows that sum up other rows. A label must be a total as a whole, never merely contain the word."""
+"""Finds the rows that sum up other rows. A label that merely contains a word such as "total" is honest."""
 
 import re
 from collections.abc import Sequence

@@ -75,14 +75,21 @@ class Workbook:
         self.hidden = frozenset(sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible)
 
     def grid(self, name: str, progress: Progress) -> Grid:
-        with damage_reported():
-            survey, trimmed = self._survey(name, progress.part(0, 0.25))
-            sheet = _cancellable(lambda: self._sheet(name, trimmed), progress.part(0.25, 0.7))
-            if self._kind == "xls":
-                survey.merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
+        sheet, survey = self._load(name, progress.part(0, 0.7))
         cells = gather(_rows(sheet), sheet.total_height + 1, survey, progress.part(0.7, 1))
         _pad(cells, survey)
         return Grid(name, cells, survey)
+
+    def raw_rows(self, name: str, progress: Progress) -> Iterator[list[object]]:
+        return _rows(self._load(name, progress)[0])
+
+    def _load(self, name: str, progress: Progress) -> tuple[CalamineSheet, Survey]:
+        with damage_reported():
+            survey, trimmed = self._survey(name, progress.part(0, 0.35))
+            sheet = _cancellable(lambda: self._sheet(name, trimmed), progress.part(0.35, 1))
+            if self._kind == "xls":
+                survey.merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
+        return sheet, survey
 
     def _survey(self, name: str, progress: Progress) -> tuple[Survey, bytes | None]:
         if self._kind == "xlsx":

@@ -121,10 +121,10 @@ def indicator_dimensions(dimensions: Sequence[Dimension], unit: Dimension, perio
     for one in sorted(dimensions, key=lambda one: (not one.names_indicators, -one.wordiness)):
         finer = combined(keys, one.labels.codes)
         # A few more combinations mean namesakes, not indicators.
-        if finer.max() + 1 >= 1.3 * (keys.max() + 1) or (
-            one.names_indicators and not chosen and one is not unit
-        ):
-            if one.count == 1 or variety(one.labels.codes, unit.labels.codes) > one.count:
-                chosen.append(one)
-                keys = finer
+        splits = finer.max() + 1 >= 1.3 * (keys.max() + 1)
+        first_named = one.names_indicators and not chosen and one is not unit
+        shared_by_units = one.count == 1 or variety(one.labels.codes, unit.labels.codes) > one.count
+        if (splits or first_named) and shared_by_units:
+            chosen.append(one)
+            keys = finer
     return chosen

@@ -189,7 +189,8 @@ class _Panel:
         on_sheets = Counter(unit for units in self.units for unit in np.unique(units[units >= 0]).tolist())
         if lone := [unit for unit, count in on_sheets.items() if count < len(self.plans)]:
             text = plural(
-                "{count:,} name is not on every sheet, so its values are incomplete. Check its spelling: {names}.",
+                "{count:,} name is not on every sheet, so its values are incomplete. "
+                "Check its spelling: {names}.",
                 "{count:,} names are not on every sheet, so their values are incomplete. "
                 "Check their spelling: {names}.",
                 count=len(lone),
