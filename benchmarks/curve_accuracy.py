@@ -14,10 +14,10 @@ from algorithms.smoothing.latent import fit_latent
 from algorithms.smoothing.local import LocalMethod, fit_local
 from algorithms.smoothing.local_lines import Nodes
 from algorithms.smoothing.simulate import PAPER_NODES, Shape, Simulation, paper_experiment, simulate
-from algorithms.smoothing.spans import SPANS
 from benchmarks.harness import DATA, Row, run_r
 
 _POWERS = (2, 4, 8)
+_SPANS = np.arange(1, 10) / 10
 _SAMPLES = 30
 _LOESS = """
 d <- read.csv(commandArgs(TRUE)[1]); nodes <- seq(4, 300, 6)
@@ -104,13 +104,13 @@ def _published(made: Simulation, method: LocalMethod) -> Floats:
     """Error, span and mean iterations, each at the span best against the truth, then against the observed."""
     sample = made.sample
     nodes = Nodes(made.true_inputs[PAPER_NODES], sample.cells[PAPER_NODES], sample.numbers[PAPER_NODES])
-    fit = fit_local(sample, nodes, method, SPANS, made.error_variance / made.scatter_variance)
+    fit = fit_local(sample, nodes, method, _SPANS, made.error_variance / made.scatter_variance)
     true, seen = (
         np.sqrt(((fit.values - y[PAPER_NODES]) ** 2).mean(axis=1))
         for y in (made.true_outcomes, sample.outcomes)
     )
     best = [true.argmin(), seen.argmin()]
-    return np.concatenate([true[best], SPANS[best], fit.iterations.mean(axis=1)[best]])
+    return np.concatenate([true[best], _SPANS[best], fit.iterations.mean(axis=1)[best]])
 
 
 def _paper_table() -> Iterator[Row]:

@@ -16,6 +16,12 @@ class Chances:
         self.heap_chances = outlook.heap_chances
         self.table, self.kinds = self.scatter.below(outlook.means, outlook.spreads)
 
+    def pool(self, weights: Floats) -> None:
+        """Replace the students by mixtures of them, one for each row of `weights`."""
+        above_heap = weights * (1 - self.heap_chances) + 1e-300
+        self.table = above_heap @ self.table[self.kinds] / above_heap.sum(axis=1, keepdims=True)
+        self.heap_chances, self.kinds = weights @ self.heap_chances, np.arange(len(weights))
+
     def below(self, mark: float) -> Floats:
         """The chance of a result strictly below `mark`, heap included."""
         if mark <= max(self.floor, self.marks[0]):

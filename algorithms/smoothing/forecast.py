@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.progress import SILENT, Progress
-from algorithms.smoothing.grids import inner_bounds, read_off
+from algorithms.smoothing.grids import inner_bounds, nearest, read_off
 from algorithms.smoothing.regression import Regression, logistic, regress_log_odds, regress_mean
 from algorithms.smoothing.sample import Sample
 from algorithms.smoothing.scatter import Scatter, fit_scatter
@@ -53,6 +53,8 @@ class Forecast:
     scatter: Scatter
     bounds: tuple[float, float]
     least_spread: float
+    # (cell, grid point): each cell's share of the students near that input.
+    mix: Floats
 
     def outlook(self, inputs: Floats, cells: Ints, numbers: Floats | None = None) -> Outlook:
         """With no `numbers`, the numeric factors are at their means."""
@@ -71,7 +73,13 @@ class Forecast:
 
     def only(self, cells: Bools) -> "Forecast":
         heap = self.heap and Heap(self.heap.value, self.heap.log_odds.only(cells))
-        return replace(self, means=self.means.only(cells), spreads=self.spreads.only(cells), heap=heap)
+        return replace(
+            self,
+            means=self.means.only(cells),
+            spreads=self.spreads.only(cells),
+            heap=heap,
+            mix=self.mix[cells],
+        )
 
 
 def fit_forecast(sample: Sample, grid: Floats, floor: float | None, progress: Progress = SILENT) -> Forecast:
@@ -80,7 +88,8 @@ def fit_forecast(sample: Sample, grid: Floats, floor: float | None, progress: Pr
     place = grid, rest.inputs, rest.cells, rest.numbers
     bounds = inner_bounds(rest.outcomes)
     mean_fit = regress_mean(rest, grid, progress.part(0, 0.3))
-    means = _surface(mean_fit, rest.counts)
+    rest_mix, mix = _mix(rest, grid), _mix(sample, grid)
+    means = _surface(mean_fit, rest_mix)
     fitted = np.clip(means.at(*place), *bounds)
 
     # Residuals understate the error of a new student's forecast, most of all in a small group.
@@ -90,20 +99,29 @@ def fit_forecast(sample: Sample, grid: Floats, floor: float | None, progress: Pr
     )
     least_spread = max(0.4 * float(misses.mean()), (bounds[1] - bounds[0]) / 500)
     spreads = np.maximum(spread_fit.curves, least_spread)
-    seen_spreads = np.maximum(_surface(spread_fit, rest.counts).at(*place), least_spread)
-    widened = np.sqrt(spreads**2 + 2 * mean_fit.errors**2)
-    unseen = np.sqrt(rest.counts @ (widened**2 + (mean_fit.curves - means.curves[-1]) ** 2) / len(rest))
+    seen_spreads = np.maximum(_surface(spread_fit, rest_mix).at(*place), least_spread)
+    widened = np.sqrt(spreads**2 + 2 * mean_fit.errors**2) * (1 + 4 / len(rest))
+    unseen = np.sqrt((rest_mix * (widened**2 + (mean_fit.curves - means.curves[-1]) ** 2)).sum(axis=0))
 
     heap = None
     if floor is not None:
         in_heap = sample.with_outcomes((sample.outcomes <= floor).astype(float))
         odds = regress_log_odds(in_heap, grid, progress.part(0.5, 0.9))
-        overall = np.clip(sample.counts @ logistic(odds.curves) / len(sample), 1e-9, 1 - 1e-9)
+        overall = np.clip((mix * logistic(odds.curves)).sum(axis=0), 1e-9, 1 - 1e-9)
         heap = Heap(floor, Surface(np.vstack([odds.curves, np.log(overall / (1 - overall))]), odds.effects))
     scatter = fit_scatter(rest.outcomes, fitted, seen_spreads, float(sample.outcomes.min()))
     all_spreads = Surface(np.vstack([widened, unseen]), spread_fit.effects)
-    return Forecast(grid, means, all_spreads, heap, scatter, bounds, least_spread)
+    return Forecast(grid, means, all_spreads, heap, scatter, bounds, least_spread, mix)
 
 
-def _surface(fit: Regression, counts: Ints) -> Surface:
-    return Surface(np.vstack([fit.curves, counts @ fit.curves / counts.sum()]), fit.effects)
+def _surface(fit: Regression, mix: Floats) -> Surface:
+    return Surface(np.vstack([fit.curves, (mix * fit.curves).sum(axis=0)]), fit.effects)
+
+
+def _mix(sample: Sample, grid: Floats) -> Floats:
+    places = sample.cells * len(grid) + nearest(grid, sample.inputs)
+    counts = np.bincount(places, minlength=len(sample.levels) * len(grid)).reshape(-1, len(grid))
+    distances = np.abs(grid[:, None] - grid) / (sample.inputs.std() * len(sample) ** -0.2)
+    density: Floats = counts @ (np.exp(-(np.minimum(distances, 30) ** 2) / 2) + 1e-6)
+    density /= density.sum(axis=0)
+    return density

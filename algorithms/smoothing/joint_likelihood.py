@@ -45,12 +45,12 @@ class JointLikelihood:
         regular = bell(residuals * residuals) * prior * sharpness
         stray_level = strays * model.stray_density
         totals = (1 - strays) * regular.sum(axis=1) + stray_level * prior.sum(axis=1) + TINY
-        costs = model.jitter_costs(coefficients, bins.counts)
+        costs = model.barrier_costs(coefficients, bins.counts)
 
         def differentiate() -> Slopes:
             regular_rows = regular * ((1 - strays) * bins.weights / totals)[:, None]
             stray_rows = prior * (stray_level * bins.weights / totals)[:, None]
-            return model.with_jitter(
+            return model.with_barrier(
                 self._slopes(regular_rows, stray_rows, residuals, scatter, shares, strays), costs
             )
 

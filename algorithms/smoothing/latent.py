@@ -18,7 +18,7 @@ from algorithms.smoothing.true_inputs import TINY, InputLikelihood, shares_from
 
 _CURVE_SIZE = 20
 _DENSITY_SIZE = 16
-_FEWEST_NODES = 40
+_FEWEST_NODES = 44
 _MOST_NODES = 100
 # An outcome with no more values than this is a scale of marks, which has no tails to stray into.
 _FEW_MARKS = 12

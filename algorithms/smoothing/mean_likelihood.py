@@ -34,7 +34,7 @@ class MeanLikelihood:
     def __call__(self, coefficients: Floats) -> tuple[float, Callable[[], Slopes]]:
         bins, model = self.bins, self.model
         residuals, scatter, totals, regular = self.residuals(coefficients)
-        costs = model.jitter_costs(coefficients, bins.counts)
+        costs = model.barrier_costs(coefficients, bins.counts)
 
         def differentiate() -> Slopes:
             strays, rows = model.stray_share(coefficients), bins.weights * regular
@@ -50,6 +50,6 @@ class MeanLikelihood:
             known[:, model.log_scatter, model.log_scatter] = bins.products(self.log_scatter, 2 * rows)
             known[:, model.stray, model.stray] = bins.counts * strays * (1 - strays)
             information = known - bins.products(scores, rows * (1 - regular))
-            return model.with_jitter(Slopes(gradient, information, known), costs)
+            return model.with_barrier(Slopes(gradient, information, known), costs)
 
         return float(bins.weights @ np.log(totals) - costs.sum()), differentiate

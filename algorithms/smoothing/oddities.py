@@ -24,7 +24,11 @@ def far_inputs(inputs: Floats) -> Bools:
     """Inputs cut off from the middle ones by a wide empty stretch, such as 0 typed for "no exam"."""
     lower, upper = np.quantile(inputs, [0.25, 0.75])
     # Small samples have wide gaps by chance.
-    return _beyond_gap(inputs, (upper - lower) * (2 + 20 / len(inputs)))
+    far = _beyond_gap(inputs, (upper - lower) * (2 + 20 / len(inputs)))
+    scored = np.unique(inputs[~far & (inputs != 0)])
+    if len(scored) >= _FEWEST_ABOVE_HEAP and scored[0] > 0.5 * (scored[-1] - scored[0]):
+        far[inputs == 0] = True
+    return far
 
 
 def far_outcomes(outcomes: Floats) -> Bools:

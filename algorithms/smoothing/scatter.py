@@ -1,6 +1,6 @@
 """How results scatter around their forecast: the chance of falling below each mark of a round grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,44 +12,62 @@ _RESIDUALS = np.linspace(-8, 8, 81)
 _CERTAIN = 30.0
 # Beyond this many forecasts, those that all but agree are computed once.
 _MOST_EXACT = 4096
+_ROWS_A_KNOT = 1000
+_MOST_KNOTS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
     marks: Floats
+    # True where results take only a few values, so that nothing lies between those.
+    stepped: bool
+    # Where each mark is judged: at itself or, if stepped, midway between the values around it.
+    cuts: Floats
     # The log odds that a standardised residual is below each of `_RESIDUALS`.
     log_odds: Floats
-    # For each mark, a line that corrects those log odds. This captures bounds, ties and skew.
-    shifts: Floats
+    # For each mark, those log odds are scaled by a gain, and shifted by a broken line in the forecast
+    # through (knot, mark) `shifts`. This captures bounds, ties and skew.
     gains: Floats
-    # True where results take only a few values, so that nothing lies between the marks.
-    stepped: bool
+    knots: Floats
+    shifts: Floats
 
     def below(self, means: Floats, spreads: Floats) -> tuple[Floats, Ints]:
         """A (kind, mark) table of the chance of a result below the mark, and the kind of each forecast."""
         kinds = np.arange(len(means))
         if len(means) > _MOST_EXACT:
             means, spreads, kinds = _alike(means, spreads, 0.03)
-        chances = logistic(self.shifts + self.gains * _raw(self.marks, self.log_odds, means, spreads))
+        chances = logistic(self.tents(means) @ self.shifts + self.gains * self.raw(means, spreads))
         return np.sort(chances, axis=1), kinds
+
+    def raw(self, means: Floats, spreads: Floats) -> Floats:
+        return np.interp((self.cuts - means[:, None]) / spreads[:, None], _RESIDUALS, self.log_odds)
+
+    def tents(self, means: Floats) -> Floats:
+        """(forecast, knot): the weights of linear interpolation."""
+        return np.column_stack([np.interp(means, self.knots, unit) for unit in np.eye(len(self.knots))])
 
 
 def fit_scatter(outcomes: Floats, means: Floats, spreads: Floats, lowest: float) -> Scatter:
     """`lowest` is where the marks must start."""
     marks = round_grid(lowest, outcomes.max(), 100)
     marks = np.append(marks, 2 * marks[-1] - marks[-2])
-    log_odds = _residual_log_odds((outcomes - means) / spreads)
     kind_means, kind_spreads, kinds = _alike(means, spreads, 0.2)
     first_above = np.searchsorted(marks, outcomes + 1e-6 * (marks[1] - marks[0]), side="right")
     counts = np.bincount(kinds * len(marks) + first_above, minlength=len(kind_means) * len(marks))
     below = counts.reshape(len(kind_means), -1).cumsum(axis=1).astype(float)
-    shifts, gains = _calibrate(_raw(marks, log_odds, kind_means, kind_spreads), below)
-    stepped = bool(len(np.unique(outcomes)) <= min(25, len(outcomes) / 4))
-    return Scatter(marks, log_odds, shifts, gains, stepped)
 
-
-def _raw(marks: Floats, log_odds: Floats, means: Floats, spreads: Floats) -> Floats:
-    return np.interp((marks - means[:, None]) / spreads[:, None], _RESIDUALS, log_odds)
+    stepped, cuts = bool(len(np.unique(outcomes)) <= min(25, len(outcomes) / 4)), marks
+    if stepped:
+        steps = np.unique(below.sum(axis=0), return_inverse=True)[1]
+        cuts = (np.bincount(steps, marks) / np.bincount(steps))[steps]
+    knot_count = int(np.clip(len(outcomes) // _ROWS_A_KNOT, 1, _MOST_KNOTS))
+    knots = np.unique(np.quantile(kind_means[kinds], (np.arange(knot_count) + 0.5) / knot_count))
+    log_odds = _residual_log_odds((outcomes - means) / spreads)
+    plain = Scatter(
+        marks, stepped, cuts, log_odds, np.ones(len(marks)), knots, np.zeros((len(knots), len(marks)))
+    )
+    gains, shifts = _calibrate(plain.raw(kind_means, kind_spreads), plain.tents(kind_means), below)
+    return replace(plain, gains=gains, shifts=shifts)
 
 
 def _alike(means: Floats, spreads: Floats, closeness: float) -> tuple[Floats, Floats, Ints]:
@@ -73,25 +91,28 @@ def _residual_log_odds(residuals: Floats) -> Floats:
     return log_odds
 
 
-def _calibrate(raw: Floats, below: Floats) -> tuple[Floats, Floats]:
-    """A logistic regression for each mark, all at once, drawn gently towards no correction."""
-    rows = below[:, -1:]
-    # A large sample shows where the scale ends. A small one leaves room beyond its extremes.
-    certainty = _CERTAIN if rows.sum() >= 200 else 1.0
-    shift_pull, gain_pull = 0.3, 8.0
-    shifts, gains = np.zeros(raw.shape[1]), np.ones(raw.shape[1])
+def _calibrate(raw: Floats, tents: Floats, below: Floats) -> tuple[Floats, Floats]:
+    """Gains and shifts from a logistic regression for each mark, drawn gently towards no correction."""
+    rows, knots = below[:, -1], tents.shape[1]
+    features = np.concatenate(
+        [raw.T[:, :, None], np.broadcast_to(tents, (raw.shape[1], *tents.shape))], axis=2
+    )
+    bends = np.diff(np.eye(knots), axis=0)
+    pull = np.zeros((knots + 1, knots + 1))
+    pull[0, 0], pull[1:, 1:] = 8.0, 0.3 / knots * np.eye(knots) + 20 * bends.T @ bends
+    changes = np.zeros((raw.shape[1], knots + 1, 1))
     for _ in range(25):
-        chances = logistic(shifts + gains * raw)
-        misses, weights = below - rows * chances, rows * chances * (1 - chances)
-        by_shift = misses.sum(axis=0) - shift_pull * shifts
-        by_gain = (misses * raw).sum(axis=0) - gain_pull * (gains - 1)
-        ss, sg = weights.sum(axis=0) + shift_pull, (weights * raw).sum(axis=0)
-        gg = (weights * raw * raw).sum(axis=0) + gain_pull
-        steps = np.array([gg * by_shift - sg * by_gain, ss * by_gain - sg * by_shift]) / (ss * gg - sg * sg)
-        largest = np.abs(steps[0] + steps[1] * raw).max(axis=0)
-        steps /= np.maximum(largest / 2, 1)
-        shifts, gains = shifts + steps[0], gains + steps[1]
+        chances = logistic(raw.T + (features @ changes)[:, :, 0])
+        gradient = features.swapaxes(1, 2) @ (below.T - rows * chances)[:, :, None] - pull @ changes
+        information = (
+            features.swapaxes(1, 2) * (rows * chances * (1 - chances))[:, None, :]
+        ) @ features + pull
+        steps = np.linalg.solve(information, gradient)
+        largest = np.abs(features @ steps).max(axis=1, keepdims=True)
+        changes += steps / np.maximum(largest / 2, 1)
         if largest.max() < 0.01:
             break
-    total = below.sum(axis=0)
-    return shifts + certainty * ((total == rows.sum()) * 1.0 - (total == 0)), np.maximum(gains, 0)
+    # A large sample shows where the scale ends. A small one leaves room beyond its extremes.
+    certainty, total = _CERTAIN if rows.sum() >= 200 else 1.0, below.sum(axis=0)
+    ends = certainty * ((total == rows.sum()) * 1.0 - (total == 0))
+    return np.maximum(1 + changes[:, 0, 0], 0), changes[:, 1:, 0].T + ends

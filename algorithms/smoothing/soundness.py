@@ -21,9 +21,15 @@ def statuses(sample: Sample, fit: LocalFit, plain: LocalFit, low: Floats, high: 
     lines, check, spread = fit.lines, plain.lines, sample.outcomes.std()
     # Once a line is steep, it picks its neighbours by their outcomes and so confirms itself. It is
     # believed only if the neighbours by observed input show that slope's sign, and lie around it.
-    gentle = np.abs(lines.slopes) * sample.inputs.std() < _GENTLE_SLOPE * spread
-    supported = gentle | (np.sign(lines.slopes) * check.slopes > check.slope_margins) | (fit is plain)
-    among = np.abs(lines.values - check.values) <= _FARTHEST_FROM_NEIGHBOURS * check.scatters + 0.01 * spread
+    steepness = np.abs(lines.slopes) * sample.inputs.std() / spread
+    supported = (
+        (steepness < _GENTLE_SLOPE)
+        | (np.sign(lines.slopes) * check.slopes > check.slope_margins)
+        | (fit is plain)
+    )
+    # The input's error can move a curve only as far as it has a slope.
+    leeway = 1.5 * check.margins + _FARTHEST_FROM_NEIGHBOURS * check.scatters * np.minimum(steepness, 1)
+    among = np.abs(lines.values - check.values) <= leeway + 0.05 * spread
     identified = supported & among & (lines.margins <= _WIDEST_MARGIN * spread)
     # A curve that runs along the end of the scale may overshoot it by a hair.
     slack = 0.01 * (high - low)

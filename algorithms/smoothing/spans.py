@@ -11,7 +11,8 @@ from algorithms.smoothing.local_lines import Nodes
 from algorithms.smoothing.sample import Sample
 from algorithms.smoothing.soundness import SOUND, statuses
 
-SPANS = np.arange(1, 10) / 10
+# The nine of the paper's experiment, and the one that it takes for real grades.
+SPANS = np.append(np.arange(1, 10) / 10, 0.975)
 # The paper judges a span at 150 of its rows. LOWESS needs no iterations, and can afford more.
 _JUDGED_ROWS = {"iterative": 150, "adaptive": 150, "lowess": 600}
 _SEARCHED_ROWS = 3000

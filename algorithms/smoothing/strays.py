@@ -19,22 +19,24 @@ class ScatterModel:
     stray: int
     # On the scale of exp(-r²/2) / scatter, the normal density without its constant.
     stray_density: float
-    # The scatter cannot collapse onto tied outcomes: it is as if each were jittered by this much.
+    # A barrier rises here, so that the scatter cannot collapse onto tied outcomes.
     least_variance: float
 
     def stray_share(self, coefficients: Floats) -> float:
         log_odds = np.clip(_USUAL_LOG_ODDS + coefficients[0, self.stray], -30, 30)
         return float(1 / (1 + np.exp(-log_odds))) if self.stray_density else 0.0
 
-    def jitter_costs(self, coefficients: Floats, counts: Floats) -> Floats:
-        """By cell: the log likelihood that the jitter takes away."""
-        return counts * self.least_variance / 2 * scatter_from(coefficients[:, self.log_scatter.start]) ** -2
+    def barrier_costs(self, coefficients: Floats, counts: Floats) -> Floats:
+        """By cell: the log likelihood that the barrier takes away. It is steep, so as to bias nothing."""
+        return (
+            counts / 4 * self.least_variance**2 * scatter_from(coefficients[:, self.log_scatter.start]) ** -4
+        )
 
-    def with_jitter(self, slopes: Slopes, costs: Floats) -> Slopes:
+    def with_barrier(self, slopes: Slopes, costs: Floats) -> Slopes:
         level = self.log_scatter.start
-        slopes.gradient[:, level] += 2 * costs
+        slopes.gradient[:, level] += 4 * costs
         for matrix in (slopes.information, slopes.safe_information):
-            matrix[:, level, level] += 4 * costs
+            matrix[:, level, level] += 16 * costs
         return slopes
 
 

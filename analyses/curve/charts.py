@@ -163,13 +163,10 @@ def _shares(answers: Answers, lines: list[Floats], observed: Floats | None) -> t
         *_lines(view, lambda level: (view.grid[level.points], lines[level.index], None), [])
     ]
     if answers.tenths is not None and observed is not None:
-        label = msg("Observed: {group}", group=view.focus.label if view.focus else _everyone(view))
+        group = view.focus.name if view.focus else view.block.name if len(view.model.blocks) > 1 else ""
+        label = msg("Observed in “{group}”", group=group) if group else msg("Observed, all students")
         series.append(Points(answers.tenths.scores, observed, label=label, tone="focus"))
     return tuple(series)
-
-
-def _everyone(view: View) -> Text:
-    return msg("All students") if len(view.model.blocks) == 1 else view.block.name
 
 
 def _chances(answers: Answers) -> Chart:

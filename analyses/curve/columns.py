@@ -26,6 +26,12 @@ def level_column(view: View, levels: Ints) -> ResultColumn:
     return ResultColumn("level", msg("Group"), Coded(levels, labels, ids))
 
 
+def curve_score_column(view: View, scores: Floats) -> ResultColumn:
+    return ResultColumn(
+        "input", view.model.input if view.model.method == "lowess" else msg("True preparation"), scores
+    )
+
+
 def score_column(view: View, scores: Floats) -> ResultColumn:
     return ResultColumn("input", view.model.input, scores)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.smoothing.forecast import ANY_CELL
 from analyses.curve.answers import Answers
 from analyses.curve.measures import Difference, expected_below, prospects_at, reaches
 from analyses.curve.roster import FAR_ABOVE, FAR_BELOW, IN_HEAP
@@ -22,7 +21,7 @@ def headline(answers: Answers) -> Message:
     if focus is not None and len(focus.points):
         own = view.grid[block.landmarks[focus.cell, [0, 3]] if focus.drawn.any() else focus.points[[0, -1]]]
         low, high = own.tolist()
-    weak, strong = map(view.rounded, prospects_at(view, block, _cell(view), [low, high]).expected)
+    weak, strong = map(view.rounded, prospects_at(view, focus, [low, high]).expected)
     if focus is not None:
         return msg(
             "In “{group}”, students who enter with {low} can expect {weak}, and those with {high} can "
@@ -32,6 +31,13 @@ def headline(answers: Answers) -> Message:
             high=high,
             weak=weak,
             strong=strong,
+        )
+    if abs(block.link_strength) < Z_95 and view.model.factors + view.model.quantities:
+        return msg(
+            "With {factors} held equal, “{outcome}” shows no clear overall rise or fall with “{input}”.",
+            factors=view.model.factors + view.model.quantities,
+            outcome=block.name,
+            input=view.model.input,
         )
     if abs(block.link_strength) < Z_95:
         return msg(
@@ -65,10 +71,6 @@ def findings(answers: Answers) -> tuple[Message, ...]:
     )
 
 
-def _cell(view: View) -> int:
-    return view.focus.cell if view.focus else ANY_CELL
-
-
 def _about(level: Level | None, sentence: Message) -> Message:
     return (
         msg("“{group}”. {sentence}", group=level.name, sentence=sentence)
@@ -90,7 +92,7 @@ def _forecast(view: View) -> Iterator[Message]:
             "“{group}” has no students near a score of {score}.", group=view.focus.name, score=view.score
         )
         return
-    found = prospects_at(view, view.block, _cell(view), [view.score])
+    found = prospects_at(view, view.focus, [view.score])
     sentence = msg(
         "Forecast: a student who enters with {score} can expect {expected}, and 8 in 10 such students get "
         "from {low} to {high}. The chance of a result below {mark} is {chance}.",
@@ -136,27 +138,43 @@ def _comparison(view: View, difference: Difference | None) -> Iterator[Message]:
         )
         return
     if difference.margins is None:
+        yield msg(
+            "On average “{first}” less “{second}” is {gap:+g}. This method cannot tell whether that is "
+            "more than chance.",
+            first=first,
+            second=second,
+            gap=view.rounded(difference.values.mean(), 1),
+        )
         return
-    clear = [(sign, run) for sign in (1, -1) for run in difference.clear_runs(sign)]
+    clear = sorted(
+        ((sign, run) for sign in (1, -1) for run in difference.clear_runs(sign)),
+        key=lambda found: found[1][0] - found[1][1],
+    )
+    sentences = []
     for sign, (start, end) in clear:
         inside = (difference.scores >= start) & (difference.scores <= end)
-        yield msg(
-            "At equal preparation, results in “{higher}” are clearly higher than in “{lower}” for "
-            "scores from "
-            "{start} to {end}, by {gap} on average.",
+        sentence = msg(
+            "At equal preparation, “{higher}” is {gap} above “{lower}”, clearly so for scores "
+            "{start} to {end}. "
+            "This may be better teaching or softer marking.",
             higher=first if sign > 0 else second,
             lower=second if sign > 0 else first,
             start=start,
             end=end,
             gap=view.rounded(sign * difference.values[inside].mean(), 1),
         )
-    if clear:
-        yield msg("These data cannot tell better teaching from softer marking.")
-    else:
-        yield msg(
-            "At equal preparation, “{first}” and “{second}” do not clearly differ at any score.",
-            first=first,
-            second=second,
+        sentences.append(sentence)
+    same = msg(
+        "At equal preparation, “{first}” and “{second}” do not clearly differ at any score.",
+        first=first,
+        second=second,
+    )
+    heap = view.first.block.forecast.heap or view.second.block.forecast.heap
+    for sentence in sentences or [same]:
+        yield (
+            msg("{sentence} Results of {floor} are set aside.", floor=heap.value, sentence=sentence)
+            if heap
+            else sentence
         )
 
 
@@ -165,7 +183,7 @@ def _heap(view: View) -> Iterator[Message]:
     if heap is None:
         return
     low, _, high = view.grid[list(view.model.typical)].tolist()
-    found = prospects_at(view, block, ANY_CELL, [low, high])
+    found = prospects_at(view, None, [low, high])
     weak, strong = found.heap_chance
     yield plural(
         "{count:,} student has the lowest result, {floor}. Its chance is {weak} at a score of {low}, and "

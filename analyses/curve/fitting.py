@@ -21,7 +21,7 @@ from analyses.options import options_of
 from messages import Notice, msg
 from sheets.table import Table
 
-_GRID_STEPS = 80
+_GRID_STEPS = 100
 _FEW_ROWS = 50
 
 

@@ -15,10 +15,38 @@ from algorithms.smoothing.sample import Sample
 from algorithms.smoothing.spans import search_spans
 from analyses.curve.checks import MOST_LOCAL_CURVES, check_cell_count
 from analyses.curve.model import Model, Neighbourhood
-from analyses.curve.settings import Settings
+from analyses.curve.settings import USUAL_RELIABILITY, Settings
+from messages import Notice, msg
+
+_LEAST_DRAWN = 0.5
 
 
 def with_local_curves(model: Model, samples: list[Sample], settings: Settings, progress: Progress) -> Model:
+    published = _with_curves(model, samples, settings, progress.part(0, 0.8))
+    is_papers = settings.method != "lowess" and settings.error_ratio is None and settings.reliability is None
+    if not is_papers or _drawn_share(published) >= _LEAST_DRAWN:
+        return published
+    usual = _with_curves(
+        model, samples, replace(settings, reliability=USUAL_RELIABILITY), progress.part(0.8, 1)
+    )
+    if _drawn_share(usual) <= _drawn_share(published):
+        return published
+    text = msg(
+        "With the paper’s error ratio ({ratio:.3g}), the slope is not identified or the fit fails on most of "
+        "the curve. A reliability of {reliability} was used instead.",
+        ratio=paper_error_ratio(_stacked(samples)),
+        reliability=USUAL_RELIABILITY,
+    )
+    return replace(usual, notices=(Notice("error_ratio_replaced", text, "warning"), *usual.notices))
+
+
+def _drawn_share(model: Model) -> float:
+    drawn = sum(int((~np.isnan(block.curves)).sum()) for block in model.blocks)
+    wanted = sum(int(reached(block.reach, len(model.grid)).sum()) for block in model.blocks)
+    return drawn / wanted if wanted else 1.0
+
+
+def _with_curves(model: Model, samples: list[Sample], settings: Settings, progress: Progress) -> Model:
     assert model.method != "latent"
     sample, grid = _stacked(samples), model.grid
     check_cell_count(len(sample.levels), MOST_LOCAL_CURVES, model.factors)

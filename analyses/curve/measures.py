@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.smoothing.chances import Chances
-from algorithms.smoothing.forecast import Outlook
+from algorithms.smoothing.forecast import ANY_CELL, Outlook
 from algorithms.smoothing.grids import read_off
 from analyses.curve.model import Block
 from analyses.curve.view import Z_95, Level, View
@@ -39,8 +39,25 @@ def prospects(block: Block, outlook: Outlook, mark: float, chances: Chances | No
     )
 
 
-def prospects_at(view: View, block: Block, cell: int, scores: list[float]) -> Prospects:
-    return prospects(block, block.forecast.outlook(np.array(scores), np.full(len(scores), cell)), view.mark)
+def prospects_at(view: View, level: Level | None, scores: list[float]) -> Prospects:
+    """In one level or, with none, among all the shown block's students who have these scores."""
+    block, at = view.block, np.array(scores)
+    forecast, count = block.forecast, len(block.forecast.mix)
+    if level is not None or count < 2:
+        return prospects(
+            block, forecast.outlook(at, np.full(len(at), level.cell if level else ANY_CELL)), view.mark
+        )
+    cells, inputs = np.tile(np.arange(count), len(at)), np.repeat(at, count)
+    weights = np.repeat(np.eye(len(at)), count, axis=1) * (
+        read_off(view.grid, forecast.mix, cells, inputs) + 1e-12
+    )
+    weights /= weights.sum(axis=1, keepdims=True)
+    each = forecast.outlook(inputs, cells)
+    chances = Chances(forecast, each)
+    chances.pool(weights)
+    above_heap = weights * (1 - each.heap_chances + 1e-12)
+    means = above_heap @ each.means / above_heap.sum(axis=1)
+    return prospects(block, Outlook(means, weights @ each.spreads, chances.heap_chances), view.mark, chances)
 
 
 def level_prospects(view: View) -> list[tuple[Prospects, Prospects]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from algorithms.smoothing.forecast import ANY_CELL
 from algorithms.smoothing.soundness import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED
 from analyses.curve.answers import Answers
 from analyses.curve.measures import expected_below, prospects_at, reaches
@@ -17,7 +16,7 @@ def figures(answers: Answers) -> tuple[Figure, ...]:
     view = answers.view
     model, block, focus = view.model, view.block, view.focus
     rows = [focus.cell] if focus else slice(None)
-    found = prospects_at(view, block, focus.cell if focus else ANY_CELL, [view.score])
+    found = prospects_at(view, focus, [view.score])
     known = focus is None or reaches(view, focus)
     shown = [
         Figure("students", msg("Students"), int(block.cohort.students[rows].sum()), ",.0f"),
@@ -76,8 +75,7 @@ def _gap_notices(view: View) -> Iterator[Notice]:
     if groups := levels_with(UNIDENTIFIED):
         text = msg(
             "Where the link is too weak for this method to find a slope, no curve is drawn: {groups}. "
-            "The table “Gaps” says where. To fill them, set a reliability such as 0.9, or use the "
-            "recommended method.",
+            "The table “Gaps” says where.",
             groups=groups,
         )
         yield Notice("slope_not_identified", text, "warning")

@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.smoothing.soundness import IMPOSSIBLE, UNIDENTIFIED, UNSETTLED
 from algorithms.smoothing.spans import SPANS
 from analyses.curve.answers import Answers
-from analyses.curve.columns import curve_axis_title, joined, level_column, prospect_columns, score_column
+from analyses.curve.columns import curve_score_column, joined, level_column, prospect_columns, score_column
 from analyses.curve.measures import expected_below, runs
 from analyses.curve.student_tables import student_tables
 from analyses.curve.view import Z_95, View
@@ -93,7 +93,7 @@ def _curve(view: View) -> ResultTable:
     ]
     columns = (
         level_column(view, _repeated([level.drawn.sum() for level in levels])),
-        ResultColumn("input", curve_axis_title(view), joined(view.grid[level.drawn] for level in levels)),
+        curve_score_column(view, joined(view.grid[level.drawn] for level in levels)),
         ResultColumn(
             "fit", msg("Curve"), joined(level.curve[level.drawn] for level in levels), view.result_format
         ),
@@ -121,12 +121,12 @@ def _difference(answers: Answers) -> Iterator[ResultTable]:
     label = msg("“{first}” less “{second}”", first=view.first.name, second=view.second.name)
     verdicts = Coded(np.where(np.isnan(margins), -1, clear), (msg("not clear"), msg("clear")), (False, True))
     columns = (
-        ResultColumn("input", curve_axis_title(view), found.scores),
+        curve_score_column(view, found.scores),
         ResultColumn("difference", label, found.values, view.result_format),
         *_band_columns(view, found.values - margins, found.values + margins),
         ResultColumn("clear", msg("Difference"), verdicts),
     )
-    yield ResultTable("difference", msg("Difference"), columns, marked=clear)
+    yield ResultTable("difference", msg("Difference"), columns)
 
 
 def _tenths(answers: Answers) -> Iterator[ResultTable]:
@@ -165,7 +165,7 @@ def _reliabilities(view: View) -> Iterator[ResultTable]:
         return
     columns = [
         level_column(view, np.full(level.drawn.sum(), level.index)),
-        ResultColumn("input", curve_axis_title(view), view.grid[level.drawn]),
+        curve_score_column(view, view.grid[level.drawn]),
     ]
     for variant in level.block.latent.variants:
         label = msg("Reliability {value}", value=variant.reliability)
