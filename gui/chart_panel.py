@@ -88,9 +88,9 @@ class ChartPanel(QFrame):
 
 
 def _details(report: Report) -> str:
-    language = look().language
+    language = look().language.unabridged
     notices = sorted(report.notices, key=lambda notice: notice.severity != "warning")
-    notes = [("⚠ " if notice.severity == "warning" else "") + tr(notice.text) for notice in notices]
+    notes = [("⚠ " if notice.severity == "warning" else "") + language(notice.text) for notice in notices]
     words = (
         bullets(msg("Notes"), notes, language)
         + bullets(msg("Findings"), report.findings, language)

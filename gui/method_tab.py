@@ -9,7 +9,7 @@ from analyses.analysis import NeedsConfirmation
 from gui.answer import AnswerCard
 from gui.chart_panel import ChartPanel
 from gui.commands import Commands
-from gui.look import scaled, tr
+from gui.look import look, scaled, tr
 from gui.session import Session
 from gui.sidebar import Sidebar
 from gui.state import State
@@ -70,7 +70,7 @@ class StatusPage(QWidget):
         clear(self._points)
         clear(self._offers)
         for point in points:
-            self._points.addWidget(label(point, selectable=True))
+            self._points.addWidget(label(look().language.unabridged(point), selectable=True))
         self.buttons = [
             button(name, act, "" if index else "primary") for index, (name, act) in enumerate(offers)
         ]

@@ -115,8 +115,10 @@ class PreviewDialog(Dialog):
         self._refresh()
 
     def _look_at(self, sheet: str) -> None:
-        self._sheet = sheet
-        self._refresh()
+        # The list also picks its first line by itself, on getting the focus as the dialog opens.
+        if self.model.preview is not None:
+            self._sheet = sheet
+            self._refresh()
 
     def _sheets_ticked(self) -> None:
         items = map(self.sheets.item, range(self.sheets.count()))
@@ -192,7 +194,6 @@ class PreviewDialog(Dialog):
             self.view.scrollTo(first, QTableView.ScrollHint.PositionAtCenter)
 
     def _show_problem(self, problem: Problem) -> None:
-        self.model.show_preview(None)
         self.summary.setText(tr(problem.text))
 
 

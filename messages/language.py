@@ -6,7 +6,7 @@ import os
 import string
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Integral, Real
 from typing import Any
@@ -14,7 +14,6 @@ from typing import Any
 from messages.message import Message, Text, plural
 from resources import FOLDER
 
-LONGEST_LIST = 8
 _WINDOWS_RUSSIAN = 0x19
 
 
@@ -27,6 +26,12 @@ class Language:
     plural_rule: str
     decimal_mark: str
     thousands_mark: str
+    longest_list: int = 8
+
+    @property
+    def unabridged(self) -> "Language":
+        """For a page with room, where a list is cut short only if it runs to hundreds."""
+        return replace(self, longest_list=300)
 
     def __call__(self, text: Text) -> str:
         if isinstance(text, str):
@@ -39,7 +44,7 @@ class Language:
             digits = format(int(value), spec)
         else:
             digits = format(float(value), spec or (".6g" if abs(value) < 1e5 else ",.0f"))
-        if digits.startswith("-") and not digits.strip("-0.%"):
+        if digits.startswith(("-", "+")) and not digits.strip("-+0.%"):
             digits = digits[1:]
         return digits.translate({46: self.decimal_mark, 44: self.thousands_mark, 45: "−"})
 
@@ -91,9 +96,10 @@ class _Formatter(string.Formatter):
         return self.language(value)
 
     def _listing(self, items: tuple[Any, ...], format_spec: str) -> str:
-        shown = items if len(items) <= LONGEST_LIST else items[: LONGEST_LIST - 2]
-        fractions = self.language.decimal_mark == "," and any(isinstance(item, float) for item in shown)
-        text = ("; " if fractions else ", ").join(self.format_field(item, format_spec) for item in shown)
+        longest = self.language.longest_list
+        shown = items if len(items) <= longest else items[: longest - 2]
+        texts = [self.format_field(item, format_spec) for item in shown]
+        text = ("; " if any("," in each for each in texts) else ", ").join(texts)
         if len(shown) == len(items):
             return text
         rest = len(items) - len(shown)

@@ -58,7 +58,7 @@ class ChartStyle:
         if by_dash and isinstance(tone, int):
             dashes = _DASHES[tone % len(_DASHES)]
         if tone == "muted":
-            return self.pen(self.colour(tone, 0.6), 1, dashes)
+            return self.pen(self.colour(tone, 0.9 if dashed else 0.45), 1, dashes)
         return self.pen(self.colour(tone), 1.6 if dashed else 2.8 if tone == "focus" else 2.2, dashes)
 
     def hatch(self, tone: Tone) -> QBrush | None:

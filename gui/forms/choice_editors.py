@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QListWidget, QListWidgetItem
 
 from analyses.options import Choice, ManyColumns, OneColumn, Option, Pick, Words
 from gui.forms.editor import Combo, Context, Editor
@@ -116,16 +116,17 @@ class _SearchableEditor(Editor):
     def __init__(self, option: Option) -> None:
         super().__init__(option)
         self.combo = Combo()
-        self.combo.setEditable(True)
+        # Not the combo's own field, which PySide loses hold of once a grid's cell becomes its parent.
+        self.line = QLineEdit()
+        self.combo.setLineEdit(self.line)
         self.combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        completer, line = self.combo.completer(), self.combo.lineEdit()
-        assert completer is not None and line is not None
+        completer = self.combo.completer()
+        assert completer is not None
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        self.line = line
         self._shown = ""
         self.combo.activated.connect(self._entered)
-        line.editingFinished.connect(self._entered)
+        self.line.editingFinished.connect(self._entered)
 
     def _show(self, names: Sequence[str], text: str) -> None:
         # A result that arrives while the user types must not take their text away.
@@ -152,8 +153,9 @@ class WordsEditor(_SearchableEditor):
     def display(self, value: str | None, context: Context) -> None:
         assert isinstance(self.option.kind, Words)
         choices = self.option.kind.choices
-        self._show(choices(context.table, context.settings) if choices and context.table else (), value or "")
-        self.line.setPlaceholderText(tr(msg("Automatic")) if value is None else "")
+        names = choices(context.table, context.settings) if choices and context.table else ()
+        self._show(names, value or "")
+        self.line.setPlaceholderText(tr(msg("Automatic")) if value is None or "" in names else "")
 
     def take(self, text: str) -> None:
         self._shown = text

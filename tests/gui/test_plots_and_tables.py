@@ -77,13 +77,13 @@ def test_a_double_click_on_a_row_puts_it_in_focus(user):
 
 
 @pytest.fixture
-def view(user, qtbot):
+def view(user):
     view = ChartView()
-    qtbot.addWidget(view)
     view.scroll_bar.setParent(view)
     view.resize(800, 300)
     view.show()
-    return view
+    yield view
+    view.deleteLater()
 
 
 def test_a_large_cloud_is_thinned_but_keeps_its_outliers_and_fills_in_on_zoom(view, qtbot):

@@ -116,7 +116,7 @@ def test_a_file_that_cannot_be_read_leaves_the_tab_as_it_was(user):
     before = user.report
     (user.folder / "cut.xlsx").write_bytes(b"PK\x03\x04 and no more")
     user.menu("Open…", user.folder / "cut.xlsx")
-    assert "cut.xlsx" in user.messages[0]
+    assert "damaged or incomplete" in user.messages[0]
     assert user.report is before
 
 

@@ -1,0 +1,205 @@
+"""The real window: start-up, a changed setting, Cancel, and the longest stall at 100,000 rows."""
+
+import gc
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from analyses.catalog import METHODS
+from benchmarks.harness import Row
+from benchmarks.pipeline import USUAL
+from gui.app import start_application
+from gui.main_window import MainWindow
+from gui.preview_dialog import PreviewDialog
+from gui.self_check import settle
+from gui.worker import work_in_progress
+
+LARGE = 100_000
+BARE_WINDOW = """
+import os, pyqtgraph
+from PySide6.QtWidgets import QApplication, QMainWindow
+application = QApplication([]); window = QMainWindow()
+window.setCentralWidget(pyqtgraph.PlotWidget()); window.resize(1340, 760); window.show()
+application.processEvents(); os._exit(0)
+"""
+OUR_WINDOW = """
+import os, main
+from PySide6.QtWidgets import QApplication
+QApplication.exec = lambda application: (application.processEvents(), os._exit(0))
+main.main([])
+"""
+# A setting that forces a refit, and values to step it through.
+CHANGES = {
+    "audit": ("seed", range(1, 10)),
+    "curve": ("reliability", np.linspace(0.8, 0.96, 9).tolist()),
+    "screen": ("seed", range(1, 4)),
+    "index": ("threshold", np.linspace(1.8, 2.6, 9).tolist()),
+}
+PAPER_SIZES = {"audit": (100, 9), "curve": (900, 4), "screen": (800, 172), "index": (850, 39)}
+
+
+def run() -> Iterator[Row]:
+    if "DISPLAY" not in os.environ:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MERILO_HOME"] = folder
+        yield Row(
+            "Start to a usable window", _start(OUR_WINDOW), "s", "bare window", _start(BARE_WINDOW), "≥ 0.67"
+        )
+        start_application()
+        window = MainWindow("en")
+        window.resize(1366, 768)
+        window.show()
+        for method in os.environ.get("MERILO_METHODS", " ".join(METHODS)).split():
+            window.commands.switch_to(method)
+            write_table, path = USUAL[method][0], Path(folder) / f"{method}.xlsx"
+            write_table(path, *PAPER_SIZES[method])
+            yield _changed_setting(window, path)
+            write_table(path, LARGE, 20)
+            yield from _large_table(window, path)
+            window.commands.session.begin(None)
+        window.close()
+        gc.enable()
+
+
+def _start(code: str) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", code], check=True, capture_output=True, cwd=Path(__file__).parents[1]
+        )
+        return time.perf_counter() - start
+
+    return statistics.median(once() for _ in range(7))
+
+
+def _watch(
+    act: Callable[[], object], done: Callable[[], bool] = lambda: not work_in_progress()
+) -> tuple[float, float]:
+    """Seconds until `done`, and the longest gap between turns of the event loop meanwhile."""
+    loop, timer, ticks = (
+        QEventLoop(),
+        QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer),
+        [time.perf_counter()],
+    )
+    quiet_turns = 0
+
+    def tick() -> None:
+        nonlocal quiet_turns
+        ticks.append(time.perf_counter())
+        # A few more turns, so that the repaint which follows the work is counted.
+        quiet_turns = quiet_turns + 1 if done() else 0
+        if quiet_turns > 3:
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    QTimer.singleShot(0, lambda: (act(), timer.start()))
+    loop.exec()
+    timer.stop()
+    return ticks[-1] - ticks[0], float(np.diff(ticks).max())
+
+
+def _confirm(window: MainWindow) -> None:
+    state = window.commands.session.state
+    if state.problem is not None:
+        assert state.problem.code == "unconfirmed_directions", state.problem
+        window.commands.confirm()
+
+
+def _changed_setting(window: MainWindow, path: Path) -> Row:
+    session = window.commands.session
+    session.begin(None)
+    window.commands.open(path)
+    settle()
+    _confirm(window)
+    settle()
+    (name, values), times = CHANGES[session.method.id], []
+    for value in values:
+        times.append(
+            _watch(lambda v=value: session.change_setting(name, v), lambda: session.result is not None)[0]
+        )
+        settle()
+    session.begin(None)
+    target = "≤ 2000 ms" if session.method.id == "screen" else "≤ 100 ms"
+    return Row(
+        f"{session.method.id}: a changed setting to redrawn plots",
+        1000 * statistics.median(times),
+        "ms",
+        target=target,
+    )
+
+
+def _operations(window: MainWindow, path: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    commands, session, saved = window.commands, window.commands.session, path.with_name("saved.xlsx")
+    yield "open", lambda: commands.open(path)
+    yield "confirm", lambda: _confirm(window)
+    workspace = window.workspace
+    for chart in workspace.charts.tabs.ids:
+        yield f"plot {chart}", lambda chart=chart: workspace.charts.tabs.choose(chart)
+    workspace.charts.tabs.setCurrentIndex(0)
+    tables = workspace.tables
+    yield "table", lambda: tables.tabs.choose("rows")
+    for column in (0, 1, 3):
+        yield f"sort {column}", lambda column=column: tables.sort_by(column)
+    yield "search", lambda: tables.search.setText("77")
+    yield "clear the search", tables.search.clear
+    yield "select all", tables.view.selectAll
+    yield "copy", tables.copy_all
+    for field, domain in session.result.report.domains.items():
+        editor = workspace.sidebar.question.editors[field]
+        if hasattr(editor, "take") and domain:
+            yield f"ask {field}", lambda editor=editor, domain=domain: editor.take(domain[len(domain) // 2])
+        elif hasattr(editor, "field"):
+            yield (
+                f"ask {field}",
+                lambda editor=editor: editor.field.slider.setValue(editor.field.slider.maximum() // 3),
+            )
+    dialogs = []
+    yield (
+        "preview",
+        lambda: (
+            dialogs.append(PreviewDialog(window, session.state.source, session.state.project)),
+            dialogs[0].show(),
+        ),
+    )
+    dialogs[0].deleteLater()
+    yield "brief", lambda: commands.exports.write_brief(path.with_suffix(".pdf"))
+    yield "save", lambda: commands.exports.write_workbook(saved, "project")
+    yield "reopen", lambda: commands.open(saved)
+    if session.state.project.analysis.apply is not None:
+        yield "apply", lambda: commands.apply_to(path)
+        yield "undo", session.undo
+
+
+def _large_table(window: MainWindow, path: Path) -> Iterator[Row]:
+    session, stalls = window.commands.session, {}
+    method = session.method.id
+    for name, act in _operations(window, path):
+        seconds, stalls[name] = _watch(act)
+        if seconds > 0.5 or stalls[name] > 0.1:
+            yield Row(
+                f"{method}, {LARGE:,} rows: {name} (longest stall {1000 * stalls[name]:.0f} ms)", seconds
+            )
+    worst = max(stalls, key=stalls.get)
+    yield Row(
+        f"{method}, {LARGE:,} rows: longest stall ({worst})", 1000 * stalls[worst], "ms", target="≤ 100 ms"
+    )
+
+    name, values = CHANGES[method]
+    waits = []
+    for delay, value in zip((0.05, 0.3, 1.5), values, strict=False):
+        deadline = time.perf_counter() + delay
+        _watch(
+            lambda value=value: session.change_setting(name, value),
+            lambda deadline=deadline: time.perf_counter() > deadline,
+        )
+        waits.append(_watch(window.status.cancel.click)[0])
+    yield Row(f"{method}, {LARGE:,} rows: Cancel to the end of the work", max(waits), target="≤ 1 s")
