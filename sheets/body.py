@@ -50,6 +50,9 @@ class _Body:
             self.counts[part], self.first[part] = cells.filled.sum(1), cells.filled.argmax(1)
             self.values[part] = (cells.valued & self.shape.numeric).sum(1)
             self.headings[part] = headings.sum(1)
+            # Dashes alone draw a line, where other rows have a name.
+            if not self.shape.numeric[cells.filled.any(0)].all():
+                self.counts[part][~(cells.forms > form.MISSING).any(1)] = 0
         self.roles = np.full(grid.height, Role.DATA, np.uint8)
         self.roles[: header.top] = Role.TITLE
         self.roles[self.counts == 0] = Role.EMPTY

@@ -34,6 +34,8 @@ _NO_VALUE = re.compile(
     r"|abs|absent|неявка|не явил(?:ся|ась)|н/я|н/а|вне рейтинга|не участвовал[аи]?|: ?[a-z]"
 )
 _PLAIN_CHARACTERS = str.maketrans({"−": "-", "‑": "-", "’": "'", "\u200b": None, "\ufeff": None})
+# Full-width digits and signs, which East Asian keyboards type.
+_PLAIN_CHARACTERS |= {0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)}
 _MARKS = re.compile(r"(?<=.)(?: ?(?:\*+|[†‡]|[⁰¹²³⁴-⁹⁽⁾]+\)?|\[\w{1,2}\]|\((?:\d|[a-zа-я])\)))+$")
 _NUMBERED_MARKS = re.compile(r"(?<=[^\d(])\s*\d\)(?:[;,]? ?\d\))*$|(?<=\d)\d\)(?:[;,]? ?\d\))*$")
 _CURRENCY = r"(?:us ?)?\$|[€£¥₽₸₴]|usd|eur|rub"
@@ -60,7 +62,7 @@ _HAS_DIGIT = re.compile("[0-9]")
 # Names such as "Student 014" are the commonest text with digits, and need no further look.
 _MAY_BE_VALUE = re.compile(
     r"[^a-zа-яё]|us|eur|rub|от |до|over|above|more|under|below|less|top|топ|более|свыше|менее"
-    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]|n/?a|н/д"
+    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]|n/?a|н/д|\w+\.? (?:\d\d?, )?(?:19|20)\d\d\b"
 )
 
 
@@ -113,7 +115,7 @@ def band_ends(text: str) -> tuple[Reading, Reading] | None:
 def without_marks(text: str) -> str:
     """The text without footnote marks at its end: "12,5*", "Крым2)", "2020¹"."""
     if text.count(")") > text.count("("):
-        text = _NUMBERED_MARKS.sub("", text)
+        text = _NUMBERED_MARKS.sub("", text).rstrip()
     return _MARKS.sub("", text) if not text[-1:].isascii() or text[-1:] in "*])" else text
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from messages import Notice, Problem, msg, plural
+from messages import Notice, Problem, Text, msg, plural
 from sheets.layout import Layout
-from sheets.skipped import Role, row_span
+from sheets.skipped import Role, row_name
 from sheets.table import cell_address, sheet_address
 
 # A notice shows the first few of a list and counts the rest.
@@ -23,7 +23,7 @@ def check_layout(layout: Layout) -> None:
         text = msg(
             "No rows of data were found under the header in row {row}. "
             "Choose another header row or sheet in the preview.",
-            row=row_span(grid.name, header.top, header.top),
+            row=row_name(grid.name, header.top, header.top),
         )
         raise Problem("no_data", text)
     if grid.dialect is None or header.top == header.end:
@@ -54,7 +54,7 @@ def layout_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
 def _skipped_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
     def labelled(code: str) -> tuple[int, tuple[str, ...]]:
         runs = [run for layout in layouts for run in layout.skipped if run.code == code]
-        labels = dict.fromkeys(run.label or row_span(run.sheet, run.first, run.last) for run in runs)
+        labels = dict.fromkeys(run.label or sheet_address(run.sheet, str(run.first + 1)) for run in runs)
         return sum(run.last - run.first + 1 for run in runs), tuple(labels)[:_LONGEST_LIST]
 
     count, labels = labelled("total")
@@ -88,7 +88,7 @@ def _survey_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
     for layout in layouts:
         name, survey = layout.grid.name, layout.grid.survey
         rows = layout.rows[np.isin(layout.rows, survey.hidden_rows)]
-        hidden += (row_span(name, row, row) for row in rows.tolist())
+        hidden += (sheet_address(name, str(row + 1)) for row in rows.tolist())
         formulas = (cell for cell in survey.uncached_formulas if cell[0] >= layout.header.top)
         uncached += (sheet_address(name, cell_address(*cell)) for cell in formulas)
         far += (sheet_address(name, cell_address(*cell)) for cell in survey.far_cells)
@@ -118,9 +118,9 @@ def _survey_notices(layouts: Sequence[Layout]) -> Iterator[Notice]:
 
 
 def _doubts(layout: Layout) -> Iterator[Notice]:
-    def first(role: Role) -> str | None:
+    def first(role: Role) -> Text | None:
         rows = np.flatnonzero(layout.roles == role)[:1].tolist()
-        return row_span(layout.grid.name, rows[0], rows[0]) if rows else None
+        return row_name(layout.grid.name, rows[0], rows[0]) if rows else None
 
     if layout.header.top == layout.header.end:
         text = msg(

@@ -24,6 +24,14 @@ _MONTH = re.compile(rf"({_YEAR})[-m](0[1-9]|1[0-2])")
 _TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?z?)?"
 _ISO_DATE = re.compile(rf"({_YEAR})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
 _LOCAL_DATE = re.compile(rf"(?:на )?(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_TIME}{_AFTER}")
+_MONTH_NAMES = (
+    *("jan(?:uary)?|янв\\w*", "feb(?:ruary)?|фев\\w*", "mar(?:ch)?|мар(?:та?)?", "apr(?:il)?|апр\\w*"),
+    *("may|ма[йя]", "june?|июн[ья]?", "july?|июл[ья]?", "aug(?:ust)?|авг\\w*", "sept?(?:ember)?|сен\\w*"),
+    *("oct(?:ober)?|окт\\w*", "nov(?:ember)?|ноя\\w*", "dec(?:ember)?|дек\\w*"),
+)
+_NAMED_MONTH = re.compile(
+    rf"(?:на )?(?:(\d\d?)[ -])?(?:({')|('.join(_MONTH_NAMES)}))\.?[ -](?:(\d\d?), )?({_YEAR}){_AFTER}"
+)
 _IN_NAME = re.compile(
     rf"(?:(?<![^\W_])(?:за|в|in|fy|yr)[ _]?)?(?<!\d){_YEAR}(?:[-–/_](?:\d{{4}}|\d\d))?(?!\d)"
     r"(?: ?(?:гг?|год[ау]?)\b\.?)?",
@@ -50,6 +58,10 @@ def period_of(text: str, *, month_first: bool = False) -> Period | None:
         if found := pattern.fullmatch(text):
             quarter = _ROMAN.get(found["quarter"]) or int(found["quarter"])
             return Period(int(found["year"]) + (quarter - 1) / 4, f"{found['year']} Q{quarter}")
+    if found := _NAMED_MONTH.fullmatch(text):
+        day, *months, late_day, year = found.groups()
+        month = 1 + [bool(name) for name in months].index(True)
+        text = f"{year}-{month:02}-{day or late_day}" if day or late_day else f"{year}-{month:02}"
     return _month(text) or _day(text, month_first)
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from messages import Message, msg
+from messages import Message, Text, msg
 from sheets.table import SkippedRows
 
 
@@ -39,14 +39,14 @@ REASONS = {
 }
 
 
-def row_span(sheet: str, first: int, last: int) -> str:
-    """Zero-based rows as Excel numbers them: "7", "7–9" or "Sheet!7–9"."""
+def row_name(sheet: str, first: int, last: int) -> Text:
+    """Zero-based rows as Excel numbers them, to follow the word "row"."""
     span = str(first + 1) if first == last else f"{first + 1}–{last + 1}"
-    return f"{sheet}!{span}" if sheet else span
+    return msg("{rows} of sheet “{sheet}”", rows=span, sheet=sheet) if sheet else span
 
 
 def describe(rows: SkippedRows) -> Message:
-    span = row_span(rows.sheet, rows.first, rows.last)
+    span = row_name(rows.sheet, rows.first, rows.last)
     reason = msg("{reason} (“{label}”)", reason=rows.reason, label=rows.label) if rows.label else rows.reason
     if rows.first == rows.last:
         return msg("Row {row}: {reason}", row=span, reason=reason)

@@ -66,8 +66,10 @@ def total_rows(cells: Cells, rows: Ints, numeric: Bools, progress: Progress) -> 
         kinds = np.array(_kinds(texts, identifies, progress.part(0.5, 0.5)))[codes]
         leading = first_word[at] == column
         found = (kinds == "sum") & (leading | names_rows) | (kinds == "group") & names_rows
-        alone = (word_count[at] == 1) & (len(columns) > 1) & np.isin(at, (0, len(rows) - 1))
-        found |= (kinds == "statistic") & (identifies or numeric[column] or alone)
+        at_edge = ((at == 0) | (at >= len(rows) - 3)) & (np.bincount(codes)[codes] == 1) & numeric.any()
+        stands_out = identifies or numeric[column] or ((word_count[at] == 1) & (len(columns) > 1))
+        many_names = names_rows and len(texts) >= _MANY_NAMES
+        found |= (kinds == "statistic") & ((at_edge & stands_out) | many_names)
         # Where every row says "Total", the word describes the table.
         if found.sum() <= len(rows) / 2:
             totals[at[found]] = True

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from algorithms.progress import Progress
 from sheets import limits
-from sheets.formats.sniffing import damaged, text_document
+from sheets.formats.sniffing import damaged, encrypted, text_document
 from sheets.formats.xlsx import Package
 from sheets.grid import Merge, Survey
 from sheets.table import cell_address
@@ -16,7 +16,7 @@ from sheets.table import cell_address
 _RECORDS_A_STEP = 50_000
 _LAST_SECTOR = 0xFFFFFFFA
 _SMALL_STREAM = 4096
-_XLS_SHEET, _XLS_ROW, _XLS_END, _XLS_HIDDEN = 0x85, 0x208, 0x0A, 0x20
+_XLS_SHEET, _XLS_ROW, _XLS_END, _XLS_PASSWORD, _XLS_HIDDEN = 0x85, 0x208, 0x0A, 0x2F, 0x20
 _XLSB_ROW, _XLSB_SHEET, _XLSB_MERGE, _XLSB_HIDDEN = 0, 156, 176, 0x10
 _XLSB_VALUES = frozenset(range(2, 12))
 
@@ -26,6 +26,8 @@ def survey_xls(data: bytes, progress: Progress) -> list[Survey]:
     stream = _workbook_stream(data)
     surveys = []
     for kind, at in _xls_records(stream, 0, progress):
+        if kind == _XLS_PASSWORD:
+            raise encrypted()
         if kind == _XLS_SHEET:
             records = _xls_records(stream, struct.unpack_from("<I", stream, at)[0], progress)
             hidden = [row for kind, row in records if kind == _XLS_ROW and stream[row + 12] & _XLS_HIDDEN]

@@ -27,8 +27,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and the name of its encoding."""
     from charset_normalizer import from_bytes
 
-    # A table is full of digits and punctuation, which the default threshold takes for garbled text.
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=10).best()
+    # Digits and punctuation look garbled by default, and a table may have few letters to judge by.
+    candidates = [encoding] if encoding else list(ENCODINGS)
+    match = from_bytes(data, steps=16, chunk_size=4096, threshold=10, cp_isolation=candidates).best()
     if match is None:
         text = msg(
             "The file is not text in UTF-8, UTF-16, Windows-1251 or Windows-1252, or not in the encoding "
@@ -59,7 +60,12 @@ def _checked_height(text: str, separator: str, progress: Progress) -> int:
     for part in chunks(len(text), progress, 4 * _PIECE):
         piece = text[part]
         if "\0" in piece:
-            raise Problem("not_a_table", msg("The file is neither a spreadsheet nor a text table."))
+            message = msg(
+                "Line {line} holds characters that are not text, so the file is damaged or is no table. "
+                "If Excel opens it, save it as a workbook (.xlsx).",
+                line=text.count("\n", 0, text.index("\0")) + 1,
+            )
+            raise Problem("not_a_table", message)
         lines, returns = lines + piece.count("\n"), returns + piece.count("\r")
         # Every other part between quotes is inside a cell.
         fields += "".join(piece.split('"')[::2]).count(separator)
@@ -96,9 +102,9 @@ def _swallows_rows(record: list[str], separator: str, widths: list[int]) -> bool
     """Whether a cell that runs over several lines holds what looks like rows of the table."""
     usual = max(widths[-1] - 1, 1) if widths else 1
     for cell in record:
-        counts = [line.count(separator) for line in cell.splitlines()[1:]]
-        whole_rows = sum(count >= usual for count in counts)
-        if whole_rows and (len(record) <= usual or cell.endswith("\n") or usual > 2):
+        first, *rest = (line.count(separator) >= usual for line in cell.splitlines() or [""])
+        whole_rows = sum(rest)
+        if whole_rows and (len(record) <= usual or cell.endswith("\n") or (first and usual > 1)):
             return bool(widths) or whole_rows > 2
     return False
 

@@ -84,13 +84,19 @@ def survey_sheet(
 ) -> tuple[Survey, bytes | None]:
     """The survey and, if far cells would exhaust memory, a copy of the workbook without them."""
     survey = Survey()
-    height = width = count = 0
+    height = width = count = plain_rows = plain_width = 0
     for index, piece in enumerate(_pieces(package, path, progress)):
         if index == 0 and (stored := _DIMENSION.search(piece)):
             # Stored dimensions are often wrong, so they count only where the sheet's bulk bears them out.
             row, column = _position(*stored.groups())
             limits.check_cells(min((row + 1) * (column + 1), package.part(path).file_size // _BYTES_A_CELL))
         rows, columns, cells = _reach(piece)
+        if cells * _BYTES_A_CELL < len(piece) / 10:
+            # Addresses are optional: without them, rows and cells simply follow one another.
+            lengths = [row.count(b"</c>") for row in piece.split(b"</row>")]
+            plain_rows, plain_width = plain_rows + len(lengths) - 1, max(plain_width, *lengths)
+            limits.check_cells(plain_rows * plain_width)
+            cells = max(cells, sum(lengths))
         height, width, count = max(height, rows), max(width, columns), count + cells
         _note(piece, padded, survey)
     if height * width <= min(max(ROOMY_BOX, 4 * count), limits.MOST_CELLS):
