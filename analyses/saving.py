@@ -19,6 +19,7 @@ from messages import LANGUAGES, Language, Message, Problem, msg
 from reports.files import check_target
 from reports.workbook.book import Book
 from reports.workbook.cells import Cells
+from reports.workbook.formulas import FormulaInputs
 from reports.workbook.listing import Listed
 from reports.workbook.plain import save_plain
 from reports.workbook.summary import ReportSheets
@@ -106,8 +107,10 @@ def _add_named_list(book: Book, result: Result, progress: Progress) -> None:
     lists = [(report.group, [table for table in report.tables if table.personal]) for report in reports]
     if not any(tables for _, tables in lists):
         raise Problem("no_named_list", msg("This result has no list of people to save."))
+    inputs = FormulaInputs(book)
     for group, tables in lists:
-        add_tables(book, tables, group if len(reports) > 1 else None, progress)
+        add_tables(inputs, tables, group if len(reports) > 1 else None, progress)
+    inputs.write()
 
 
 def _subtitle(result: Result) -> Message:

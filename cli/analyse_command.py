@@ -65,7 +65,7 @@ def run_with_flags(
     try:
         return run(project, table, progress)
     except NeedsConfirmation as problem:
-        raise method_flags.with_proposal(problem, project, language) from None
+        raise method_flags.with_proposal(problem, project, arguments, language) from None
 
 
 def _refuse_result_workbook(source: Source, arguments: argparse.Namespace) -> None:

@@ -4,9 +4,11 @@ import argparse
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import pairwise
 from types import ModuleType
 
 from analyses.analysis import NeedsConfirmation
@@ -16,7 +18,7 @@ from analyses.project import Project
 from cli.flags import add_flags, flag_of, with_flags
 from cli.parser import Parser
 from messages import Language, Problem, msg
-from sheets.table import Table
+from sheets.table import Table, name_key
 
 
 def add_settings_flags(parser: Parser, method: str) -> None:
@@ -51,10 +53,12 @@ def save_grids(project: Project, arguments: argparse.Namespace, language: Langua
             save_grid(path, getattr(project.settings, name) or (), language)
 
 
-def with_proposal(problem: NeedsConfirmation, project: Project, language: Language) -> Problem:
+def with_proposal(
+    problem: NeedsConfirmation, project: Project, arguments: argparse.Namespace, language: Language
+) -> Problem:
     """The same problem, followed by the arguments that would accept the proposal."""
     own = _own_arguments(project.method)
-    words = own.proposal(project.settings) if own else []
+    words = list(_not_yet_given(own.proposal(project.settings), arguments)) if own else []
     text = msg(
         "{problem}\n\n{proposal}\n\nIf this is right, add to the command:\n\n{arguments}",
         problem=problem.text,
@@ -62,6 +66,17 @@ def with_proposal(problem: NeedsConfirmation, project: Project, language: Langua
         arguments=subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words),
     )
     return Problem(problem.code, text)
+
+
+def _not_yet_given(words: list[str], arguments: argparse.Namespace) -> Iterator[str]:
+    """Without the flags whose values the call already has, which would otherwise count twice."""
+    starts = [position for position, word in enumerate(words) if word.startswith("--")]
+    for start, end in pairwise([*starts, len(words)]):
+        flag, *values = words[start:end]
+        typed = getattr(arguments, flag[2:].replace("-", "_"), None) or []
+        given = {name_key(word) for item in typed for word in (item if isinstance(item, list) else [item])}
+        if not values or not given.issuperset(map(name_key, values)):
+            yield from (flag, *values)
 
 
 def _own_arguments(method: str) -> ModuleType | None:

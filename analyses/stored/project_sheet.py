@@ -9,7 +9,7 @@ from analyses.stored.codec import Tree
 from analyses.stored.layout import FORMAT_VERSION, PROJECT_SHEET, SIGNATURE, damaged, too_new
 from analyses.stored.runs import checksum
 from reports.workbook.book import Book
-from reports.workbook.cells import BodyColumn
+from reports.workbook.cells import Body, BodyColumn
 
 # Deeper fields stay inside their row's JSON. A long value goes on in the rows below, under the same name.
 _DEPTH, _PIECE = 3, 4_000
@@ -25,7 +25,7 @@ def write_tree(book: Book, tree: Tree) -> None:
     sheet.set_column(0, 1, 40)
     sheet.write_row(0, 0, [SIGNATURE, FORMAT_VERSION, len(rows), _checksum(rows)])
     columns = [BodyColumn(cells) for cells in zip(*rows, strict=True)]
-    book.add_body(sheet, 1, columns, [{"num_format": "@"}] * 2)
+    book.add_body(sheet, Body(1, columns), [{"num_format": "@"}] * 2)
 
 
 def read_tree(cells: Sequence[Sequence[object]]) -> Tree:

@@ -13,7 +13,7 @@ from analyses.stored.layout import VALUES_SHEET, damaged
 from analyses.stored.runs import Changed, Seal, seal_numbers, unseal_numbers
 from analyses.stored.sheet_cells import as_numbers, blocks
 from reports.workbook.book import MOST_ROWS, Book
-from reports.workbook.cells import BodyColumn
+from reports.workbook.cells import Body, BodyColumn
 from sheets.table import Labels
 
 # The values sheet is one long run of numbers, wrapped into rows of this length.
@@ -111,7 +111,8 @@ class StoreReader:
 def write_values(book: Book, values: Floats) -> None:
     sheet = book.add_sheet(VALUES_SHEET)
     sheet.hide()
-    book.add_body(sheet, 0, [BodyColumn(column) for column in values.reshape(-1, _WIDTH).T], [{}] * _WIDTH)
+    columns = [BodyColumn(column) for column in values.reshape(-1, _WIDTH).T]
+    book.add_body(sheet, Body(0, columns), [{}] * _WIDTH)
 
 
 def read_values(rows: Iterator[list[object]], progress: Progress) -> Floats:

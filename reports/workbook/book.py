@@ -4,18 +4,16 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from algorithms.arrays import Bools
 from algorithms.progress import SILENT, Progress
 from messages import Language, Problem, Text, msg
 from reports.files import atomic_write
-from reports.workbook.cells import BodyColumn, row_batches, writable
+from reports.workbook.cells import Body, row_batches, writable
 
 # XlsxWriter has no type annotations.
 Sheet: TypeAlias = Any
@@ -27,17 +25,6 @@ _LONGEST_SHEET_NAME = 31
 _A4 = 9
 
 
-@dataclass(frozen=True, eq=False)
-class _Body:
-    first_row: int
-    columns: Sequence[BodyColumn]
-    marked: Bools | None
-
-    @property
-    def height(self) -> int:
-        return len(self.columns[0].cells)
-
-
 class Book:
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -45,7 +32,7 @@ class Book:
         self._skeleton = io.BytesIO()
         self.workbook = xlsxwriter.Workbook(self._skeleton, {"in_memory": True})
         self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
-        self._bodies: dict[str, _Body] = {}
+        self._bodies: dict[str, Body] = {}
         # Excel keeps this name for itself.
         self._names = {"history"}
 
@@ -76,26 +63,19 @@ class Book:
             sheet.merge_range(row, column, row, column + span - 1, "", self.style(*style))
         sheet.write_string(row, column, writable(self.language(text)), self.style(*style))
 
-    def add_body(
-        self,
-        sheet: Sheet,
-        first_row: int,
-        columns: Sequence[BodyColumn],
-        styles: Sequence[Style],
-        marked: Bools | None = None,
-    ) -> None:
-        """Fills a sheet from this row down. Nothing else may be written there."""
-        body = _Body(first_row, columns, marked)
-        if first_row + body.height > MOST_ROWS or len(columns) > MOST_COLUMNS:
+    def add_body(self, sheet: Sheet, body: Body, styles: Sequence[Style]) -> None:
+        """Nothing else may be written in the body's rows."""
+        first_row, columns = body.first_row, body.columns
+        if first_row + len(body) > MOST_ROWS or len(columns) > MOST_COLUMNS:
             text = msg(
                 "The sheet “{sheet}” would need {rows:,} rows and {columns:,} columns, which is more than "
                 "Excel can hold. Analyse the table in parts.",
                 sheet=sheet.name,
-                rows=first_row + body.height,
+                rows=first_row + len(body),
                 columns=len(columns),
             )
             raise Problem("too_large_for_excel", text)
-        if not body.height:
+        if not len(body):
             return
         # Two empty rows make XlsxWriter number the styles. The real rows take their place.
         for column, style in enumerate(styles):
@@ -108,7 +88,7 @@ class Book:
     ) -> None:
         with atomic_write(path, protected) as temporary:
             self.workbook.close()
-            total = sum(body.height * len(body.columns) for body in self._bodies.values()) or 1
+            total = sum(len(body) * len(body.columns) for body in self._bodies.values()) or 1
             done = 0
             with (
                 zipfile.ZipFile(self._skeleton) as skeleton,
@@ -123,7 +103,7 @@ class Book:
                             progress(done / total)
 
 
-def _parts(skeleton: bytes, body: _Body | None) -> Iterator[tuple[int, bytes]]:
+def _parts(skeleton: bytes, body: Body | None) -> Iterator[tuple[int, bytes]]:
     """One file of the archive in pieces, each with the number of cells that it adds."""
     if body is None:
         yield 0, skeleton
@@ -131,9 +111,9 @@ def _parts(skeleton: bytes, body: _Body | None) -> Iterator[tuple[int, bytes]]:
     xml, width = skeleton.decode(), len(body.columns)
     start, end = xml.index(f'<row r="{body.first_row + 1}"'), xml.index("</sheetData>")
     ids = re.findall(r'<c r="\w+" s="(\d+)"', xml[start:end])
-    corner = xl_rowcol_to_cell(body.first_row + body.height - 1, width - 1)
+    corner = xl_rowcol_to_cell(body.first_row + len(body) - 1, width - 1)
     yield 0, re.sub(r'<dimension ref="[^"]*"', f'<dimension ref="A1:{corner}"', xml[:start], count=1).encode()
-    for rows, text in row_batches(body.columns, body.first_row, (ids[:width], ids[width:]), body.marked):
+    for rows, text in row_batches(body, (ids[:width], ids[width:])):
         yield rows * width, text.encode()
     yield 0, xml[end:].encode()
 

@@ -53,23 +53,36 @@ def writable(text: str) -> str:
     return text.encode("utf-16-le")[: 2 * LONGEST_TEXT].decode("utf-16-le", errors="ignore")
 
 
-def row_batches(
-    columns: Sequence[BodyColumn], first_row: int, styles: Sequence[Sequence[str]], marked: Bools | None
-) -> Iterator[tuple[int, str]]:
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The rows of a sheet from `first_row`, which is zero-based, to its end."""
+
+    first_row: int
+    columns: Sequence[BodyColumn]
+    marked: Bools | None = None
+    # In points. Excel fits rows to wrapped text on opening, but LibreOffice does not.
+    heights: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+
+def row_batches(body: Body, styles: Sequence[Sequence[str]]) -> Iterator[tuple[int, str]]:
     """How many rows, and their XML. `styles` has each column's style id for plain rows, then for marked."""
-    slots, readers = zip(*(_slot(column, first_row) for column in columns), strict=True)
+    slots, readers = zip(*(_slot(column, body.first_row) for column in body.columns), strict=True)
+    opening, heights = '<row r="%s">', body.heights
+    if heights is not None:
+        opening, readers = '<row r="%s" ht="%s">', (lambda part: heights[part].tolist(), *readers)
     plain, lit = (
-        '<row r="%s">'
-        + "".join(f'<c s="{s}"{slot}</c>' for s, slot in zip(ids, slots, strict=True))
-        + "</row>"
+        opening + "".join(f'<c s="{s}"{slot}</c>' for s, slot in zip(ids, slots, strict=True)) + "</row>"
         for ids in styles
     )
-    count, step = len(columns[0].cells), max(1, _CELLS_AT_ONCE // len(columns))
-    for start in range(0, count, step):
-        part = slice(start, min(start + step, count))
-        numbers = range(first_row + part.start + 1, first_row + part.stop + 1)
+    step = max(1, _CELLS_AT_ONCE // len(slots))
+    for start in range(0, len(body), step):
+        part = slice(start, min(start + step, len(body)))
+        numbers = range(body.first_row + part.start + 1, body.first_row + part.stop + 1)
         rows = zip(numbers, *(read(part) for read in readers), strict=True)
-        marks = [False] * len(numbers) if marked is None else marked[part].tolist()
+        marks = [False] * len(numbers) if body.marked is None else body.marked[part].tolist()
         text = "".join([(lit if mark else plain) % row for mark, row in zip(marks, rows, strict=True)])
         yield len(numbers), text.replace("<v>nan</v>", "")
 

@@ -14,7 +14,9 @@ _NAME_WIDTH, _CELL_WIDTH = 44, 13
 def add_heat_map(book: Book, sheet: Sheet, chart: Chart, series: HeatMap) -> None:
     values = series.values[:_MOST_ROWS, :_MOST_COLUMNS]
     height, width = values.shape
-    book.write(sheet, HEADER_ROW, 0, chart.y.title, HEADER)
+    book.write(
+        sheet, HEADER_ROW, 0, f"{book.language(chart.y.title)} \\ {book.language(chart.x.title)}", HEADER
+    )
     headers = [book.language(name) for name in chart.x.categories[:width]]
     for column, name in enumerate(headers, 1):
         book.write(sheet, HEADER_ROW, column, name, HEADER, {"align": "center"})
@@ -23,7 +25,10 @@ def add_heat_map(book: Book, sheet: Sheet, chart: Chart, series: HeatMap) -> Non
     for row, column in np.argwhere(np.isfinite(values)).tolist():
         muted = series.muted is not None and series.muted[row, column]
         look = {"font_color": FAINT_INK, "italic": True} if muted else {"bold": True}
-        style = book.style(look, {"num_format": "0.00", "align": "center"})
+        spread = np.nan if series.spread is None else series.spread[row, column]
+        # The spread is part of the format, so that the cell stays a number that the scale can colour.
+        shown = f'0.00" ± {book.language.number(spread, ".2f")}"' if 0 <= spread < 1 else "0.00"
+        style = book.style(look, {"num_format": shown, "align": "center"})
         sheet.write_number(HEADER_ROW + 1 + row, 1 + column, float(values[row, column]), style)
     # The scale reaches past the largest value, so that the darkest cell can still be read.
     reach = 1.3 * float(np.abs(values[np.isfinite(values)]).max(initial=1e-9))

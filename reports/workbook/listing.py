@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Bools, Floats, Ints
 from messages import Language, Text
 from reports.report import Coded, ResultColumn
 from reports.values import is_numeric
 from reports.workbook.book import INK, RULE, Book, Sheet, Style
-from reports.workbook.cells import BodyColumn, Cells, Repeated, plain_cells
+from reports.workbook.cells import Body, BodyColumn, Cells, Repeated, plain_cells
 
 HEADER: Style = {"bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top"}
 LINE_HEIGHT = 15
@@ -20,6 +20,7 @@ _CELL: Style = {"bottom": 1, "bottom_color": RULE, "valign": "top"}
 _NARROWEST, _WIDEST = 9, 56
 # In characters: what fits across A4 upright, and across it on its side while still legible.
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 105, 230
+_MOST_LINES = 8
 _SAMPLE = 2_000
 
 
@@ -58,17 +59,20 @@ def add_listing(
         style, content_width = _look(column)
         # A header may wrap, but not inside a word, and leaves room for the filter button.
         header_width = max(max(map(len, header.split()), default=0), min(len(header), 5 + len(header) // 3))
-        width = min(_WIDEST, max(_NARROWEST, content_width + 3, round(header_width * 1.1) + 3))
-        header_lines = max(header_lines, len(textwrap.wrap(header[:500], width - 2)))
+        width = min(_WIDEST, max(_NARROWEST, content_width + 3, round(header_width * 1.1) + 4))
+        header_lines = max(header_lines, len(textwrap.wrap(header[:500], width - 3)))
         sheet.set_column(position, position, width)
         aligned = {name: style[name] for name in ("align", "indent") if name in style}
         book.write(sheet, header_row, position, header, HEADER, aligned)
         widths.append(width)
         styles.append(style)
     # The last line is left to the filter buttons.
-    sheet.set_row(header_row, LINE_HEIGHT * (min(header_lines, 8) + 0.8))
+    sheet.set_row(header_row, LINE_HEIGHT * (min(header_lines, _MOST_LINES) + 0.8))
     height = len(columns[0].cells)
-    book.add_body(sheet, header_row + 1, [BodyColumn(c.cells, c.formula) for c in columns], styles, marked)
+    lines = [_lines(c.cells) for c, style in zip(columns, styles, strict=True) if style.get("text_wrap")]
+    heights = LINE_HEIGHT * np.clip(np.max(lines, axis=0), 1, _MOST_LINES) if lines else None
+    body = Body(header_row + 1, [BodyColumn(c.cells, c.formula) for c in columns], marked, heights)
+    book.add_body(sheet, body, styles)
     sheet.autofilter(header_row, 0, header_row + height, len(columns) - 1)
     sheet.hide_gridlines(2)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
@@ -112,6 +116,13 @@ def _look(column: Listed) -> tuple[Style, int]:
     shown = "General" if numbers or column.formula else "@"
     align = {"align": "right"} if numbers else {"align": "left", "indent": 1}
     return {**_CELL, **align, "num_format": shown, "text_wrap": width + 3 > _WIDEST}, width
+
+
+def _lines(cells: Cells) -> Ints:
+    """How many lines each text takes in a column of the greatest width."""
+    if isinstance(cells, Repeated):
+        return np.append(_lines(cells.cells), 1)[cells.codes]
+    return np.array([1 + len(str(cell)) // (_WIDEST - 2) for cell in cells], dtype=np.int64)
 
 
 def _plain_spec(known: Floats) -> str:

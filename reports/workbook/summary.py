@@ -10,6 +10,7 @@ from reports.values import figure_text
 from reports.workbook.book import Book, Sheet
 from reports.workbook.chart_parts import ChartData
 from reports.workbook.charts import add_chart, heat_map_of
+from reports.workbook.formulas import FormulaInputs
 from reports.workbook.heat_map import add_heat_map
 from reports.workbook.listing import number_format
 from reports.workbook.page import BODY, NOTE, WARNING, Page
@@ -27,6 +28,7 @@ class ReportSheets:
     ) -> None:
         self._book = book
         self._report = report
+        self._inputs = FormulaInputs(book)
         self._summary = Page(book, msg("Summary"))
         self._contents: list[tuple[Sheet, Text, Text]] = []
         native = [chart for chart in report.charts if heat_map_of(chart) is None]
@@ -34,7 +36,7 @@ class ReportSheets:
         self._rest = [chart for chart in native if chart not in self._main]
 
         self._summary.paragraph(subtitle, NOTE)
-        self._summary.title(grouped(report.headline, report.group if others else None))
+        self._summary.title(report.headline)
         _add_sentences(self._summary, report)
         self.add_tables(report.tables, report.group if others else None, progress.part(0.0, 0.5))
         for chart in report.charts:
@@ -51,7 +53,7 @@ class ReportSheets:
             self._add_others(others, progress.part(0.5, 1.0))
 
     def add_tables(self, tables: Sequence[ResultTable], group: str | None, progress: Progress) -> None:
-        for place in add_tables(self._book, tables, group, progress):
+        for place in add_tables(self._inputs, tables, group, progress):
             rows = plural("{count:,} row", "{count:,} rows", count=len(place.table))
             self.list_sheet(place.sheet, grouped(place.table.title, group), rows)
 
@@ -60,6 +62,7 @@ class ReportSheets:
 
     def finish(self, contents: Text, progress: Progress) -> None:
         """`contents` says what this form of the workbook holds."""
+        self._inputs.write()
         if self._main:
             data, charts = ChartData(self._book), [*self._main, *self._rest]
             for position, chart in enumerate(charts):
@@ -85,7 +88,7 @@ class ReportSheets:
             page.paragraph(report.headline, {**BODY, "bold": True})
             _add_sentences(page, report)
             part = progress.part(position / len(reports), (position + 1) / len(reports))
-            for place in add_tables(self._book, report.tables, report.group, part):
+            for place in add_tables(self._inputs, report.tables, report.group, part):
                 rows = plural("{count:,} row", "{count:,} rows", count=len(place.table))
                 page.link(place.sheet, place.table.title, rows)
 

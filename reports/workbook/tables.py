@@ -8,7 +8,7 @@ from algorithms.progress import Progress
 from messages import Text, msg
 from reports.report import ResultTable
 from reports.workbook.book import Book, Sheet
-from reports.workbook.formulas import Formulas, Placed
+from reports.workbook.formulas import FormulaInputs, Formulas, Placed
 from reports.workbook.listing import Listed, add_listing, listed
 from reports.workbook.page import NOTE, TITLE, text_height
 
@@ -22,12 +22,13 @@ def grouped(title: Text, group: str | None) -> Text:
 
 
 def add_tables(
-    book: Book, tables: Sequence[ResultTable], group: str | None, progress: Progress
+    inputs: FormulaInputs, tables: Sequence[ResultTable], group: str | None, progress: Progress
 ) -> list[Placed]:
+    book = inputs.book
     # The group is cut short, so that the table's own title still shows on the tab.
     short = group if group is None or len(group) <= 14 else group[:13] + "…"
     places = [Placed(table, book.add_sheet(grouped(table.title, short)), HEADER_ROW) for table in tables]
-    formulas = Formulas(book, places, "" if group is None or not places else f"_s{places[0].sheet.index}")
+    formulas = Formulas(inputs, places, "" if group is None or not places else f"_s{places[0].sheet.index}")
     resolved = [[formulas.resolve(c.formula, place) for c in place.table.columns] for place in places]
     for position, (place, live) in enumerate(zip(places, resolved, strict=True)):
         table, columns = place.table, []

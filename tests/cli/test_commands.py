@@ -109,6 +109,14 @@ def test_a_proposed_scheme_is_saved_for_excel_and_loaded(merilo):
     assert "never writes over" in merilo("screen a.xlsx --scheme scheme.xlsx -o scheme.xlsx", status=2)
 
 
+def test_a_proposal_can_be_added_to_a_call_that_already_names_the_outcomes(merilo):
+    merilo("example screen -o a.xlsx")
+    call = ["screen", "a.xlsx", "--outcomes", "systolic pressure"]
+    proposal = pasted(merilo(call, status=2))
+    assert "--outcomes" not in proposal
+    assert merilo([*call, *proposal, "--json"])[0]["tables"]["rows"]
+
+
 def test_read_keeps_numbers_bands_and_missing_cells_apart(merilo):
     Path("a.csv").write_text("Title;;\nName;Place;Score\n=1+1;1;9,5\nB;2;\nC;201–250;7\n", encoding="utf-8")
     [report] = merilo("read a.csv --header-row 2 --json -o clean.xlsx")
