@@ -66,6 +66,9 @@ def finish(
         return result.reports()
     from analyses.saving import save_result, shared_result
 
+    if arguments.share and result.project.analysis.without_people is None:
+        text = msg("This method is about institutions or regions, so --share keeps their names and rows.")
+        print(language(text), file=sys.stderr)
     if arguments.named_list:
         save_result(result, arguments.named_list, language, "named_list", progress)
     if arguments.output:
