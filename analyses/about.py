@@ -41,7 +41,9 @@ def add_about(book: Book, result: Result, report: Report, contents: Message) -> 
     page.heading(msg("Source"))
     for label, value in _source(result):
         page.pair(label, value)
-    add_list(page, msg("Notes on this result"), _capped([notice.text for notice in report.notices]))
+    add_list(
+        page, msg("Notes on this result"), _capped([book.language.unabridged(n.text) for n in report.notices])
+    )
     if result.table is not None:
         skipped = [describe(rows) for rows in result.table.skipped[: _MOST_LINES + 1]]
         add_list(page, msg("Rows left out when reading"), _capped(skipped, len(result.table.skipped)))

@@ -62,7 +62,7 @@ def with_proposal(
     text = msg(
         "{problem}\n\n{proposal}\n\nIf this is right, add to the command:\n\n{arguments}",
         problem=problem.text,
-        proposal="\n".join(language(sentence) for sentence in problem.proposal),
+        proposal="\n".join(language.unabridged(sentence) for sentence in problem.proposal),
         arguments=subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words),
     )
     return Problem(problem.code, text)

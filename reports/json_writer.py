@@ -44,7 +44,7 @@ def _head(report: Report, language: Language) -> dict[str, object]:
         "findings": [language(finding) for finding in report.findings],
         "figures": {figure.id: _plain(figure.value) for figure in report.figures},
         "notices": [
-            {"code": notice.code, "severity": notice.severity, "text": language(notice.text)}
+            {"code": notice.code, "severity": notice.severity, "text": language.unabridged(notice.text)}
             for notice in report.notices
         ],
         "limits": [language(limit) for limit in report.limits],

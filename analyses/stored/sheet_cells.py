@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from python_calamine import CalamineWorkbook
 
 from algorithms.arrays import Floats
 from algorithms.progress import Progress
@@ -22,8 +21,7 @@ def stored_rows(source: Source, sheet: str, progress: Progress) -> Iterator[list
             sheet=sheet,
         )
         raise Problem("damaged_workbook", text)
-    loaded = CalamineWorkbook.from_path(str(source.path)).get_sheet_by_name(sheet, load_merged_cells=False)
-    return iter(loaded.to_python(skip_empty_area=False, empty_as_none=True))  # type: ignore[arg-type]
+    return source.raw_rows(sheet, progress)
 
 
 def blocks(rows: Iterator[list[object]], width: int) -> Iterator[np.ndarray]:

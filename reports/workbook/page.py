@@ -6,7 +6,7 @@ from typing import Any
 
 from messages import Text
 from reports.workbook.book import FAINT_INK, INK, RULE, Book, Sheet, Style
-from reports.workbook.cells import writable
+from reports.workbook.cells import LONGEST_TEXT, writable
 
 BODY: Style = {"text_wrap": True, "valign": "top", "align": "left"}
 TITLE: Style = {"bold": True, "font_size": 15, "font_color": INK, "valign": "top"}
@@ -20,6 +20,7 @@ _PRINT_SCALE = 90
 # In points: A4 less its margins, at that scale, with some slack for the printer.
 _PAGE_HEIGHT = 810
 _TALLEST_ROW = 409
+_LONGEST_PIECE = 1_200
 _CHART_ROW = 15
 
 
@@ -31,6 +32,11 @@ def text_height(text: str, width: int, style: Style) -> float:
     room = width * 11 / size * (1.14 if latin else 1.0) * (0.95 if style.get("bold") else 1)
     lines = sum(len(textwrap.wrap(line, int(room))) or 1 for line in text[:4_000].split("\n"))
     return min(_TALLEST_ROW, lines * size * 1.33 + 4)
+
+
+def _pieces(text: str) -> list[str]:
+    """A row cannot grow past a certain height, so a long text takes several."""
+    return [text] if len(text) <= _LONGEST_PIECE else textwrap.wrap(text[:LONGEST_TEXT], _LONGEST_PIECE)
 
 
 class Page:
@@ -57,13 +63,15 @@ class Page:
         self._advance(4)
 
     def paragraph(self, text: Text, style: Style = BODY, mark: str = "") -> None:
-        words = mark + self.book.language(text)
-        self.book.write(self.sheet, self._row, 0, words, style, span=2)
-        self._advance(text_height(words, _LABEL_WIDTH + _VALUE_WIDTH, style))
+        for words in _pieces(mark + self.book.language(text)):
+            self.book.write(self.sheet, self._row, 0, words, style, span=2)
+            self._advance(text_height(words, _LABEL_WIDTH + _VALUE_WIDTH, style))
 
     def pair(self, label: Text, value: Text | float, number_format: str = "General") -> None:
-        self.book.write(self.sheet, self._row, 0, label, _RULED, {"font_color": FAINT_INK})
-        self._value(label, value, number_format)
+        for piece in [value] if isinstance(value, float | int) else _pieces(self.book.language(value)):
+            self.book.write(self.sheet, self._row, 0, label, _RULED, {"font_color": FAINT_INK})
+            self._value(label, piece, number_format)
+            label = ""
 
     def link(self, target: Sheet, title: Text, value: Text) -> None:
         style = self.book.style(_RULED, {"font_color": "#0B5CAD", "underline": 1})
