@@ -137,7 +137,9 @@ def _by_order(league: League, steps: Floats, stated: Floats | None, seed: int, p
     judged = np.where(
         found.misplaced, Reason.MISPLACED, np.where(found.unclear, Reason.TOO_CLOSE, Reason.FITS_ORDER)
     )
-    reasons = np.where(league.complete, Reason.NOTHING_PUBLISHED, Reason.LACKS_PART).astype(np.int64)
+    reasons = np.where(np.isnan(league.place_low), Reason.NOTHING_PUBLISHED, Reason.LACKS_PART).astype(
+        np.int64
+    )
     reasons[fitted] = judged if has_formula else Reason.NO_FORMULA
     rounding = np.abs(estimate.formula.coefficients) @ steps[:-1] / 2
     return Audit(

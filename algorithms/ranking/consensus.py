@@ -113,24 +113,24 @@ def _with_stated(found: Consensus, rows: Rows, stated: Floats) -> Consensus:
     readings = (stated / stated.sum(), stated)
     exact = max((given(rows, np.append(weights, 0.0)) for weights in readings), key=lambda fit: fit.size)
     if found.doubt == "none":
-        agrees = found.estimate.admits(readings[0])
-        return found if agrees else replace(found, deviates=found.deviates & ~exact.core)
+        return replace(found, deviates=found.deviates & ~exact.core)
     if found.second is not None:
-        groups = (found.fit.core, found.second[1])
-        fits = [settled(found.fit.rows, members) for members in groups]
-        matching = [fit for fit in fits if fit.freedom > 1 and general(fit).admits(readings[0])]
-        if len(matching) > 1 or not matching:
-            matching = [exact] if any(exact.core[members].mean() > 0.9 for members in groups) else []
-        if not matching:
-            return found
-        decided = separation(matching[0])
+        chosen = _stated_group(found.fit, found.second[1], exact, readings[0])
+        decided = None if chosen is None else separation(chosen)
     else:
-        if exact.size < 2:
-            return found
-        decided = separation(exact)
-        if decided.doubt != "none":
-            return found
+        decided = separation(exact) if exact.size > 1 else None
+    if decided is None or (found.second is None and decided.doubt != "none"):
+        return found
     return Consensus(decided.fit, simplest(decided.fit), "none", decided.beyond, decided.limits, None, True)
+
+
+def _stated_group(first: Fit, second: Bools, exact: Fit, weights: Floats) -> Fit | None:
+    """The group that follows the stated weights as they stand, or else alone has their proportions."""
+    if any(exact.core[members].mean() > 0.9 for members in (first.core, second)):
+        return exact
+    other = least_squares(first.rows, second)
+    matching = [fit for fit in (first, other) if general(fit).admits(weights)]
+    return settled(first.rows, matching[0].core) if other.freedom > 1 and len(matching) == 1 else None
 
 
 def _approximate(rows: Rows) -> Fit:

@@ -80,6 +80,24 @@ class Formula:
             return coefficients
         return coefficients * self.scores(parts)[:, None] / np.where(parts > 0, parts, 1.0)
 
+    def needed_parts(self, parts: Floats, gains: Floats) -> Floats:
+        """The value at which each part alone adds `gains` to its row's score; NaN where none does."""
+        coefficients = self.row_coefficients(np.isnan(parts))
+        coefficients = np.where(np.abs(coefficients) > 1e-12, coefficients, np.nan)
+        if not self.geometric:
+            return parts + gains[:, None] / coefficients
+        ratios = 1 + gains / self.scores(parts)
+        logs = np.log(np.where(ratios > 0, ratios, np.nan))[:, None] / coefficients
+        return parts * np.exp(np.minimum(logs, 50))
+
+    def possible_scores(self, parts: Floats) -> tuple[Floats, Floats]:
+        """The least and the most that each row could score, whatever values were withheld from it."""
+        ceilings = part_ceilings(parts)
+        floors = ceilings * 1e-9 if self.geometric else part_floors(parts)
+        rising, absent = self.coefficients >= 0, np.isnan(parts)
+        low = self.scores(np.where(absent, np.where(rising, floors, ceilings), parts))
+        return low, self.scores(np.where(absent, np.where(rising, ceilings, floors), parts))
+
     @property
     def scale(self) -> float:
         """What the coefficients are divided by to give weights."""
@@ -92,10 +110,15 @@ class Formula:
         return self.coefficients / self.scale
 
 
+def part_floors(parts: Floats) -> Floats:
+    return np.asarray(np.fmin.reduce(parts, axis=0, initial=0.0))
+
+
 def part_ceilings(parts: Floats) -> Floats:
     """The top of each part's scale: the usual one that holds all parts, or else its own best value."""
     best = np.fmax.reduce(parts, axis=0)
     for top in (1.0, 5.0, 10.0, 100.0, 1000.0):
-        if 0.6 * top < best.max() <= top and best.min() > 0.3 * top:
-            return np.full(len(best), top)
-    return np.asarray(best, dtype=np.float64)
+        # Most parts must agree, so that one mistyped cell does not hide the scale.
+        if 0.6 * top < np.median(best) <= top and best.min() > 0.3 * top:
+            return np.asarray(np.maximum(best, top))
+    return np.asarray(best)

@@ -6,7 +6,8 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.ranking.consensus import Consensus
-from algorithms.ranking.formula import Formula, League, MissingRule, part_ceilings
+from algorithms.ranking.excuses import part_held_at_limit, score_held_at_limit, withheld_value_explains
+from algorithms.ranking.formula import Formula, League, MissingRule
 from algorithms.ranking.ordering import disorder
 from algorithms.ranking.regression import Fit, quadratic_forms, reach
 from algorithms.ranking.separation import naming_limits
@@ -71,6 +72,7 @@ def score_reasons(
 ) -> Ints:
     """`fitted` marks the rows that the consensus saw."""
     reasons = np.where(np.isnan(allowed.fair), Reason.LACKS_PART, Reason.NOTHING_PUBLISHED).astype(np.int64)
+    reasons[np.isnan(league.score_low) & np.isnan(league.place_low)] = Reason.NOTHING_PUBLISHED
     published = ~np.isnan(league.score_low) & ~np.isnan(allowed.fair)
     if found.doubt != "none":
         reasons[~np.isnan(allowed.fair)] = Reason.NO_FORMULA
@@ -88,8 +90,11 @@ def score_reasons(
     reasons[published] = Reason.TOO_CLOSE
     reasons[within] = np.where(banded, Reason.FITS_BAND, Reason.FITS)[within]
     reasons[beyond] = np.where(banded, Reason.OUTSIDE_BAND, Reason.GAP)[beyond]
-    reasons[published & ~within & _withheld_value_explains(league, formula, allowed)] = Reason.LACKS_PART
-    reasons[beyond & _held_at_limit(league.scores, allowed.fair)] = Reason.AT_LIMIT
+    reasons[published & ~within & withheld_value_explains(league, formula, allowed.limits)] = (
+        Reason.LACKS_PART
+    )
+    held = part_held_at_limit(league, formula, within, published & ~within, allowed.reach)
+    reasons[beyond & (held | score_held_at_limit(league.scores, allowed.fair))] = Reason.AT_LIMIT
     reasons[np.flatnonzero(fitted)[(found.fit.leverage > _ALONE) & ~found.deviates]] = Reason.UNLIKE_OTHERS
     return reasons
 
@@ -130,32 +135,3 @@ def with_place_reasons(league: League, reasons: Ints, allowed: Allowance, truste
     reasons[unscored & within] = np.where(banded, Reason.FITS_BAND, Reason.FITS_ORDER)[unscored & within]
     reasons[beyond] = np.where(banded, Reason.OUTSIDE_BAND, Reason.MISPLACED)[beyond]
     return reasons
-
-
-def possible_scores(parts: Floats, formula: Formula, ceilings: Floats) -> tuple[Floats, Floats]:
-    """The least and the most that each row could score, whatever values were withheld from it."""
-    floors = ceilings * 1e-9 if formula.geometric else np.minimum(np.fmin.reduce(parts, axis=0), 0)
-    rising, absent = formula.coefficients >= 0, np.isnan(parts)
-    low = formula.scores(np.where(absent, np.where(rising, floors, ceilings), parts))
-    return low, formula.scores(np.where(absent, np.where(rising, ceilings, floors), parts))
-
-
-def _withheld_value_explains(league: League, formula: Formula, allowed: Allowance) -> Bools:
-    if league.complete.all():
-        return ~league.complete
-    low, high = possible_scores(league.parts, formula, part_ceilings(league.parts))
-    possible = (league.score_high >= low - allowed.limits) & (league.score_low <= high + allowed.limits)
-    return possible & ~league.complete
-
-
-def _held_at_limit(scores: Floats, fair: Floats) -> Bools:
-    """Publishers cap scores at the ends of their scale, and often give the leader its very top."""
-    best, worst = np.fmax.reduce(scores), np.fmin.reduce(scores)
-    at_top, at_bottom = scores == best, scores == worst
-    if best in (1, 5, 10, 100, 1000):
-        at_top &= (fair > best) | (fair >= np.fmax.reduce(fair))
-    else:
-        at_top &= (fair > best) & (np.count_nonzero(at_top & (fair > best)) > 2)
-    at_bottom &= (fair < worst) & (worst == 0 or np.count_nonzero(at_bottom & (fair < worst)) > 2)
-    held: Bools = at_top | at_bottom
-    return held

@@ -49,19 +49,21 @@ def weights_from_order(
     misplaced = found.to_blame & (found.distances > np.maximum(limit, 1.5 * explained))
     unclear = ~misplaced & (found.distances > explained)
     kept = ~misplaced
-    doubt = _doubt(places[kept], parts.shape[1], int(misplaced.sum()), int((unclear & found.to_blame).sum()))
+    # The fit has had its chance to put these rows in order, so the doubt in the weights does not excuse them.
+    astray = kept & found.to_blame & (found.distances > 1.5 * rounding + 0.2 * scatter)
+    doubt = _doubt(places[kept], parts.shape[1], int(misplaced.sum()), int(astray.sum()))
     if doubt == "none" and scatter > 0.25 * scores.std():
         doubt = "scatter" if found.distances.any() else "chance"
     return OrderFit(estimate, doubt, misplaced & (doubt == "none"), unclear, limit)
 
 
-def _doubt(places: Floats, parts: int, named: int, unclear: int) -> Doubt:
+def _doubt(places: Floats, parts: int, named: int, astray: int) -> Doubt:
     sizes = np.unique(places, return_counts=True)[1]
     log_orders = math.lgamma(len(places) + 1) - sum(math.lgamma(size + 1) for size in sizes[sizes > 1])
     # Weights can bring about some rows ** (2 · parts) orders, and each named row is one more freedom.
     if log_orders < (2 * (parts - 1) + 2 * named) * math.log(len(places)) + 5:
         return "chance"
-    return "none" if unclear <= max(1 + len(places) // 50, named) else "scatter"
+    return "none" if astray <= max(1 + len(places) // 50, min(2 * named, len(places) // 10)) else "scatter"
 
 
 def _estimate(parts: Floats, places: Floats, steps: Floats, progress: Progress) -> Estimate:

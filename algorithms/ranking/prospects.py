@@ -3,8 +3,8 @@
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.ranking.formula import League, part_ceilings
-from algorithms.ranking.standings import Standings, needed_parts
+from algorithms.ranking.formula import League, part_ceilings, part_floors
+from algorithms.ranking.standings import Standings
 from algorithms.ranking.verdict import Audit
 
 _TIE = 1e-9
@@ -16,7 +16,7 @@ class Prospect:
     def __init__(self, league: League, audit: Audit, standing: Standings, row: int) -> None:
         self.row = row
         self.ceilings = part_ceilings(league.parts)
-        self.floors = np.minimum(np.fmin.reduce(league.parts, axis=0), 0)
+        self.floors = part_floors(league.parts)
         self._audit = audit
         others = np.delete(standing.merits, row)
         self._others = np.sort(others[~np.isnan(others)])[::-1]
@@ -32,7 +32,7 @@ class Prospect:
     def needed(self, values: Floats, target: int) -> Floats:
         """The nearest publishable value of each part that alone brings the target, which is still ahead."""
         gain = self._audit.sense * self._others[target - 1] - self.score(values)
-        changes = needed_parts(self._audit.formula, values[None], np.array([gain]))[0] - values
+        changes = self._audit.formula.needed_parts(values[None], np.array([gain]))[0] - values
         steps = self._audit.steps[:-1]
         return np.asarray(values + np.sign(changes) * np.ceil(np.abs(changes) / steps - _TIE) * steps)
 

@@ -28,7 +28,7 @@ def hidden_weight(fit: Fit, formula: Formula) -> float:
     if formula.geometric or not 1e-6 < lacking < 0.35:
         return 0.0
     parts = fit.rows.design[:, :-1]
-    top = lacking * float(part_ceilings(parts).max())
+    top = lacking * float(np.median(part_ceilings(parts)))
     points = fit.rows.target - parts @ formula.coefficients
     slack = float(np.median(fit.reach)) + 0.1 * top
     at_an_end = min(abs(formula.intercept), abs(formula.intercept - top)) <= slack
@@ -72,17 +72,26 @@ def _reweighted(fit: Fit, rng: np.random.Generator) -> tuple[Formula, Bools] | N
     """Any other formula. Different weights count for a group of any size: no one adjusts scores that way."""
     outside = ~fit.core
     count = np.count_nonzero(outside)
-    if count < fit.rows.unknowns + 4:
+    if count < fit.rows.unknowns + 2:
         return None
     effort = 0 if 2 * count < fit.size else 2 if count < fit.size else FULL_EFFORT // 3
     other = largest_agreement(fit.rows.take(outside), rng, effort)
-    if other.freedom < 4 or evidence_for_core(other, float(fit.residuals[outside].std())) < _EVIDENCE:
+    if other.freedom < 2:
+        return None
+    formula, scatter = simplest(other).formula, float(fit.residuals[outside].std())
+    evidence = evidence_for_core(other, scatter)
+    if is_plain(formula) and formula.coefficients.min() >= 0:
+        # A weighted mean has two unknowns fewer, so two more rows bear it out.
+        evidence *= 1 + 2 / other.freedom
+    elif other.freedom < 4:
+        return None
+    if evidence < _EVIDENCE:
         return None
     members = outside.copy()
     members[outside] = other.core
     if 2 * other.size < fit.size and (3 * other.size < count or _same_weights(fit, members)):
         return None
-    return simplest(other).formula, members
+    return formula, members
 
 
 def _same_weights(fit: Fit, members: Bools) -> bool:

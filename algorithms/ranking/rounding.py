@@ -28,13 +28,31 @@ def rounding_steps(values: Floats) -> Floats:
     multiples = ordered / candidates[:, None, :]
     on_grid = distinct & (np.abs(multiples - np.rint(multiples)) <= np.minimum(1e-7 * multiples, 0.01))
     hits = on_grid.sum(axis=1)
-    # One value in ten falls on the next coarser grid by chance.
-    beyond_chance = hits >= np.maximum(0.3 * counts, 0.1 * counts + 1.3 * np.sqrt(counts) + 1)
-    fits = beyond_chance | (hits >= 0.9 * counts)
-    level, columns = fits.argmax(axis=0), np.arange(len(counts))
+    regular, columns = hits >= 0.9 * counts, np.arange(len(counts))
+    level = regular.argmax(axis=0)
     factor = _common_factor(multiples[level, :, columns], on_grid[level, :, columns])
-    steps = np.where(fits.any(axis=0), candidates[level, columns] * factor, 0.0)
-    return np.maximum(steps, _FINEST_SHARE * typical)
+    steps = np.where(regular.any(axis=0), candidates[level, columns] * factor, 0.0)
+    # A coarser grid is the real one if it holds far more values than fall on it by chance.
+    chance = np.clip(steps / candidates, 0.1, 1)
+    enough = np.maximum(0.3 * counts, chance * counts + 4.3 * np.sqrt(chance * (1 - chance) * counts) + 1)
+    steps = np.maximum(steps, np.where(hits >= enough, candidates, 0.0).max(axis=0))
+    steps = np.maximum(steps, _FINEST_SHARE * typical)
+    return np.asarray(np.maximum(steps, _step_of_largest(values, typical, steps)))
+
+
+def _step_of_largest(values: Floats, typical: Floats, steps: Floats) -> Floats:
+    """A column cut to so many significant digits is coarser in its few largest values. Otherwise 0."""
+    sizes = np.abs(values)
+    decade = 10.0 ** np.floor(np.log10(np.fmax.reduce(sizes, axis=0, initial=1e-300)))
+    largest = sizes > decade
+    coarser = steps * decade / 10.0 ** np.floor(np.log10(typical))
+    counts = largest.sum(axis=0)
+    # One or two values may be round by luck, or mistyped; that costs little only in a fine column.
+    suspected = (decade > typical) & (counts >= np.where(steps < 1e-4 * typical, 1, 3))
+    for column in np.flatnonzero(suspected):
+        multiples = sizes[largest[:, column], column] / coarser[column]
+        suspected[column] = np.allclose(multiples, np.rint(multiples), rtol=1e-9, atol=0)
+    return np.where(suspected, coarser, 0.0)
 
 
 def _sorted_sample(values: Floats) -> Floats:

@@ -71,12 +71,14 @@ class _Search:
         return np.asarray(thetas[np.argmax(np.maximum(worth, 0).sum(axis=1))])
 
     def convinces(self, theta: Floats) -> bool:
-        """Whether many rows agree and next to none nearly agree, which chance does not bring about."""
+        """Whether no other formula could gather more rows, or many agree and next to none nearly agree."""
         gaps = np.abs(self._residuals(theta)) / self._bounds(theta)
         agree = np.count_nonzero(gaps <= 1)
         nearly = np.count_nonzero(gaps <= 2) - agree
         enough = max(3 * self.rows.unknowns, len(gaps) // 4)
-        return bool(agree == len(gaps) or (agree >= enough and nearly <= agree // 25))
+        return bool(
+            agree >= min((len(gaps) + enough) / 2, len(gaps)) or (agree >= enough and nearly <= agree // 25)
+        )
 
     def _concentrated(self, thetas: Floats, shares: tuple[float, ...]) -> Floats:
         for share in shares:

@@ -15,7 +15,7 @@ Doubt: TypeAlias = Literal["none", "scatter", "chance", "hidden_part", "two_grou
 _EVIDENCE = 5.0
 # A row must lie this many standard deviations out before it is named.
 _CLEAR = 5.8
-# How much further it must lie once other rows are seen between the core and that limit.
+# How much further it must lie if some rows fall just short of that, or the core is wider than rounding.
 _WARY = 2.5
 
 
@@ -34,8 +34,9 @@ def separation(fit: Fit) -> Separation:
     limits = naming_limits(fit, _cautious_leverage(fit), fit.spread, fit.reach)
     gaps = np.abs(fit.gaps)
     close = int(np.count_nonzero(outside & (gaps <= limits) & (fit.leverage < 1)))
-    if close:
-        limits = limits * _WARY
+    # Either sign of noise beyond rounding means that its tail may be long.
+    excess = (fit.noise - 1) * math.sqrt(2 * max(fit.freedom, 1))
+    limits = limits * (_WARY if close else np.interp(excess, (1, 2.5), (1, _WARY)))
     beyond = outside & (gaps > limits)
     if beyond.any() and fit.inverse.any():
         beyond &= ~_explained_by_curvature(fit)
@@ -67,9 +68,13 @@ def _doubt(fit: Fit, beyond: Bools, close: int) -> Doubt:
         return "scatter"
     if not named:
         return "none" if unclear <= 1 + count // 200 else "scatter"
-    if unclear > max(1, named // 2) or (close > 1 + named // 12 or close > 1 + fit.size // 25):
+    if unclear > max(1, named // 2) or close > 1 + min(named // 12, fit.size // 25):
         return "scatter"
-    if fit.freedom < max(6, fit.size - fit.freedom) or _evidence_against_scatter(fit) < _EVIDENCE:
+    unknowns = fit.size - fit.freedom
+    if (
+        fit.freedom < max(6, unknowns, min(named, 2.5 * unknowns))
+        or _evidence_against_scatter(fit) < _EVIDENCE
+    ):
         return "chance"
     return "none"
 

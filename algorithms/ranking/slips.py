@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.ranking.formula import Formula
-from algorithms.ranking.standings import needed_parts
 
 _DIGITS = 5
 
@@ -37,7 +36,7 @@ def likeliest_slips(
     fair = formula.scores(parts)
     slopes = np.column_stack([np.abs(formula.slopes(parts)), np.ones(len(scores))])
     shown = np.column_stack([parts, scores])
-    needed = np.column_stack([needed_parts(formula, parts, scores - fair), fair])
+    needed = np.column_stack([formula.needed_parts(parts, scores - fair), fair])
     leeway = (slopes @ steps / 2)[:, None] / np.maximum(slopes, 1e-12)
     units = 10.0 ** np.floor(np.log10(steps) + 1e-9)
     variants, kinds = _variants(np.rint(shown / units), np.rint(needed / units))

@@ -6,8 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.places import competition_places
-from algorithms.ranking.formula import Formula, League, part_ceilings
-from algorithms.ranking.judging import possible_scores
+from algorithms.ranking.formula import Formula, League
 from algorithms.ranking.verdict import Audit
 
 
@@ -52,7 +51,7 @@ def _contenders(league: League, audit: Audit, fair: Floats) -> tuple[Floats, Flo
     low[published], high[published] = (scores[published] + side * audit.steps[-1] / 2 for side in (-1, 1))
     rest = np.isnan(scores) & ~(np.isnan(league.place_low) & np.isnan(league.score_low))
     if rest.any():
-        least, most = possible_scores(league.parts, audit.formula, part_ceilings(league.parts))
+        least, most = audit.formula.possible_scores(league.parts)
         guess = replace(audit.formula, missing="renormalised").scores(league.parts)
         scores[rest] = np.clip(np.where(np.isnan(guess), _by_place(league, scores), guess), least, most)[rest]
         low[rest], high[rest] = least[rest], most[rest]
@@ -73,17 +72,6 @@ def passed(standing: Standings, row: int) -> tuple[Ints, Ints]:
     clear = (np.abs(lead) > standing.margins + standing.margins[row]) & ~np.isnan(standing.fair_scores)
     below, above = standing.places > standing.places[row], standing.places < standing.places[row]
     return np.flatnonzero(clear & below & (lead > 0)), np.flatnonzero(clear & above & (lead < 0))
-
-
-def needed_parts(formula: Formula, parts: Floats, gains: Floats) -> Floats:
-    """The value at which each part alone adds `gains` points to its row, (rows, parts); NaN if none does."""
-    coefficients = formula.row_coefficients(np.isnan(parts))
-    coefficients = np.where(np.abs(coefficients) > 1e-12, coefficients, np.nan)
-    if not formula.geometric:
-        return parts + gains[:, None] / coefficients
-    ratios = 1 + gains / formula.scores(parts)
-    logs = np.log(np.where(ratios > 0, ratios, np.nan))[:, None] / coefficients
-    return parts * np.exp(np.minimum(logs, 50))
 
 
 def point_differences(formula: Formula, own: Floats, others: Floats) -> Floats:

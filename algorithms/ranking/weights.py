@@ -1,6 +1,6 @@
 """The simplest formula that fits as well as the general one, and its weights with their intervals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,22 +66,23 @@ def general(fit: Fit) -> Estimate:
 
 
 def simplest(fit: Fit) -> Estimate:
-    """Tries the plain sum, a weighted mean, and a weighted sum with no intercept, in that order."""
+    """Tries the plain sum, then weights that add up to 1, then any scale; each also with no intercept."""
     if not fit.inverse.any():
         return general(fit)
     count = fit.rows.unknowns
-    identity = np.eye(count)
-    ones = np.append(np.ones(count - 1), 0.0)
-    restrictions = (
-        (identity, ones),
-        (np.vstack([ones, identity[-1]]), np.array([1.0, 0.0])),
-        (identity[-1:], np.zeros(1)),
-    )
-    for matrix, values in restrictions:
-        estimate = _restricted(fit, matrix, values)
-        if estimate is not None:
-            return estimate
-    return general(fit)
+    identity, ones = np.eye(count), np.append(np.ones(count - 1), 0.0)
+    for matrix, values in ((identity[:-1], ones[:-1]), (ones[None], np.ones(1))):
+        if estimate := _restricted(fit, matrix, values):
+            return _without_needless_intercept(fit, estimate, matrix, values)
+    return _without_needless_intercept(fit, general(fit), identity[:0], ones[:0])
+
+
+def _without_needless_intercept(fit: Fit, free: Estimate, matrix: Floats, values: Floats) -> Estimate:
+    # Rounding halves upward gives a large table a measurable intercept, but one far below a step.
+    tiny = abs(free.formula.intercept) * fit.rows.design[fit.core, -1].max() <= 0.3 * fit.rows.score_step
+    last = np.eye(fit.rows.unknowns)[-1]
+    estimate = free if tiny else _restricted(fit, np.vstack([matrix, last]), np.append(values, 0.0))
+    return free if estimate is None else replace(estimate, formula=replace(estimate.formula, intercept=0.0))
 
 
 def is_plain(formula: Formula) -> bool:
@@ -98,14 +99,12 @@ def _restricted(fit: Fit, matrix: Floats, values: Floats) -> Estimate | None:
         pull = np.linalg.solve(shared @ matrix.T, np.column_stack([excess, shared]))
     except np.linalg.LinAlgError:
         return None
-    beta = values if len(values) == len(fit.beta) else fit.beta - shared.T @ pull[:, 0]
-    shift = (fit.rows.design @ (beta - fit.beta))[fit.core]
-    # Rounding halves upward shifts a large table measurably, but by far less than a step.
-    negligible = np.abs(shift).max() <= 0.3 * fit.rows.score_step
-    if not negligible and shift @ shift / fit.variance > _critical(len(values), fit.freedom):
+    if excess @ pull[:, 0] > _critical(len(values), fit.freedom):
         return None
-    formula = Formula(beta[:-1], 0.0, fit.rows.geometric)
-    return Estimate(formula, fit.covariance - shared.T @ pull[:, 1:], fit.freedom)
+    beta = fit.beta - shared.T @ pull[:, 0]
+    # The plain sum is recognised later by its exact ones.
+    beta[np.abs(beta - 1) < 1e-9] = 1
+    return Estimate(fit.rows.formula(beta), fit.covariance - shared.T @ pull[:, 1:], fit.freedom)
 
 
 def _critical(restrictions: int, freedom: int) -> float:

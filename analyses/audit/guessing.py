@@ -85,21 +85,32 @@ def _period(table: Table, name: str) -> str:
 
 
 def _place(columns: Sequence[Column], rows: Ints) -> str:
-    """Of the columns that count 1, 2, 3…, the one that follows the rows or the scores most closely."""
+    """Of the columns that count 1, 2, 3…, the one that follows the overall score, or the rows and parts."""
     places = [column for column in columns if _counts_places(column, rows)]
-    references = [-np.arange(len(rows), dtype=np.float64)]
-    references += [
-        bounds(column, rows)[0] for column in columns if says(column, _OVERALL) and column not in places
+    others = [column for column in columns if column not in places and column.present[rows].any()]
+    overall = [bounds(column, rows)[0] for column in others if says(column, _OVERALL)]
+    ranks = [
+        np.nan_to_num(competition_places(bounds(column, rows)[0]), nan=len(rows) / 2) for column in others
     ]
+    typical = np.sum(ranks or [np.arange(len(rows), dtype=np.float64)], axis=0)
 
     def merit(column: Column) -> float:
         low = bounds(column, rows)[0]
-        agreement = max(_agreement(-low, reference) for reference in references[1:] or references)
-        named = 0.1 * says(column, CURRENT_PLACE) + 0.05 * says(column, _OVERALL) - 0.5 * says(column, PAST)
-        return round(agreement, 3) + named
+        in_order, with_parts = (
+            _agreement(low, np.arange(len(rows), dtype=np.float64)),
+            _agreement(low, typical),
+        )
+        with_score = max((abs(_agreement(low, score)) for score in overall), default=0.0)
+        signs = (
+            says(column, CURRENT_PLACE),
+            with_score > 0.98,
+            in_order > 0.98 and with_parts > 0.5,
+            with_parts > 0.9 and not says(column, PLACE),
+        )
+        return sum(signs) and sum(signs) + with_score + max(in_order, 0) - 4 * says(column, PAST)
 
     best = max(places, key=merit, default=None)
-    return best.name if best is not None and (merit(best) > 0.97 or says(best, CURRENT_PLACE)) else ""
+    return best.name if best is not None and merit(best) > 0 else ""
 
 
 def _counts_places(column: Column, rows: Ints) -> bool:

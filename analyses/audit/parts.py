@@ -25,7 +25,7 @@ _MOST_TABLES_TRIED = 6
 
 
 def says(column: Column, words: re.Pattern[str]) -> bool:
-    return bool(words.search(name_words(re.sub(r"^[№#]( ?п/п)?$", "place", column.name))))
+    return bool(words.search(name_words(re.sub(r"^[№#]( ?п/п)?$", "place number", column.name))))
 
 
 def chosen_parts(
@@ -67,7 +67,7 @@ def _holds_places(column: Column, score: Column | None, place: Column | None) ->
 
 def _without_bystanders(columns: Sequence[Column]) -> list[Column]:
     tops = [np.nanmax(np.abs(column.numbers)) for column in columns]
-    common = [top for top in tops if top <= 100]
+    common = [top for top in tops if 60 < top <= 100]
     # One column in thousands among several marked out of a hundred is a head count.
     limit = 100 if len(common) >= max(3, 0.7 * len(tops)) else np.inf
     kept = [
@@ -95,7 +95,8 @@ def _those_that_count(columns: Sequence[Column], score: Column, groups: Sequence
 
 def _counts(columns: Sequence[Column], score: Column, rows: Ints) -> list[bool]:
     values = np.column_stack([column.numbers[rows] for column in (*columns, score)])
-    values = values[~np.isnan(values).any(axis=1)]
+    complete = ~np.isnan(values).any(axis=1)
+    values = values[complete] if 2 * complete.sum() >= len(values) else np.nan_to_num(values)
     parts, scores = values[:, :-1], values[:, -1]
     if not columns or len(values) < fewest_rows(len(columns)) or unusable_part(parts, scores):
         return []

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.ranking.formula import part_ceilings
+from algorithms.ranking.formula import part_ceilings, part_floors
 from algorithms.ranking.slips import Slip, likeliest_slips
 from algorithms.ranking.standings import passed
 from algorithms.ranking.verdict import Reason, consistent, deviating
@@ -209,7 +209,7 @@ def _fair_score_formula(table: AuditedTable) -> str:
 def _slip_columns(table: AuditedTable, rows: Ints) -> Iterator[ResultColumn]:
     league, audit = table.league, table.audit
     scored = audit.reasons[rows] == Reason.GAP
-    floors = np.append(np.minimum(np.fmin.reduce(league.parts, axis=0), 0), -np.inf)
+    floors = np.append(part_floors(league.parts), -np.inf)
     scale = floors, np.append(part_ceilings(league.parts), np.inf)
     found = [
         likeliest_slips(audit.formula, league.parts[chunk], league.scores[chunk], audit.steps, scale)

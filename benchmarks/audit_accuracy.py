@@ -1,0 +1,188 @@
+"""How often the ranking audit finds an adjusted score, and how often it names an honest one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.ranking.audit import audit_league
+from algorithms.ranking.formula import exact_league
+from algorithms.ranking.simulate import Simulated, simulate_league
+from algorithms.ranking.verdict import Method, deviating
+from benchmarks.harness import Row
+
+TABLES = 200
+
+Case = Callable[..., Simulated]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Shares, over all the tables of a case. Those about edits are NaN where there are none."""
+
+    found: float
+    false_tables: float
+    withheld: float
+    error_ratio: float
+    coverage: float
+    relative_error: float
+    worst_weight_error: float
+
+
+def tally(case: Case, method: Method = "consensus", tables: int = TABLES) -> Tally:
+    records = []
+    for seed in range(tables):
+        league = case(seed=seed)
+        scores = None if method == "order" else league.scores
+        audit = audit_league(exact_league(league.parts, scores, league.places), method)
+        named, honest = deviating(audit.reasons), ~league.edited
+        oracle = np.linalg.lstsq(league.parts[honest], league.scores[honest])[0]
+        errors = np.abs(audit.formula.weights - league.weights)
+        records.append(
+            (
+                (named & league.edited).sum(),
+                league.edited.sum(),
+                (named & honest).any(),
+                audit.doubt != "none",
+                errors.mean(),
+                np.abs(oracle / oracle.sum() - league.weights).mean(),
+                (errors <= audit.weight_margins).mean(),
+                (errors / league.weights).mean(),
+                errors.max(),
+            )
+        )
+    found, edits, false, withheld, error, oracle_error, covered, relative, worst = np.mean(records, axis=0)
+    recall = found / edits if edits else np.nan
+    return Tally(recall, false, withheld, error / oracle_error, covered, relative, worst)
+
+
+def with_noise(draw: Callable[[np.random.Generator, int], Floats], rows: int, seed: int) -> Simulated:
+    noise = draw(np.random.default_rng([seed, 1]), rows)
+    return simulate_league(rows, 5, seed=seed, edited_share=0, noise=noise)
+
+
+def with_hidden_part(weight: float, shape: tuple[float, float], rows: int, seed: int) -> Simulated:
+    """The hidden part is Beta-distributed on 0–100: a parameter under 1 piles it up at that end."""
+    rng = np.random.default_rng([seed, 1])
+    weights = rng.uniform(1, 5, 5)
+    hidden = 100 * weight * rng.beta(*shape, rows)
+    return simulate_league(
+        rows, seed=seed, edited_share=0, weights=weights / weights.sum(), scale=1 - weight, noise=hidden
+    )
+
+
+def with_bonus(share: float, seed: int) -> Simulated:
+    return simulate_league(200, 5, seed=seed, edited_share=share, edit_steps=(20, 20))
+
+
+def with_two_formulas(share: float, seed: int) -> Simulated:
+    """Every row is honest, but some are weighted in another way."""
+    league = simulate_league(150, 5, seed=seed, edited_share=0)
+    other = np.random.default_rng([seed, 1]).random(150) < share
+    scores = np.where(other, (league.parts @ league.weights[::-1]).round(1), league.scores)
+    return replace(league, scores=scores, places=np.full(150, np.nan))
+
+
+def with_bent_scale(power: float, seed: int) -> Simulated:
+    league = simulate_league(60, 5, seed=seed, edited_share=0, step=0.001)
+    scores = 100 * (league.scores / 100) ** power
+    return replace(league, parts=league.parts.round(1), scores=scores.round(1))
+
+
+def required_cases() -> Iterator[tuple[str, Case]]:
+    """At least five honest rows a part, and edits of 3 to 30 rounding steps."""
+    for rows, parts in ((30, 3), (30, 4), (50, 7), (100, 6), (100, 12), (300, 9), (1000, 3), (1000, 12)):
+        for share in (0.03, 0.1, 0.3, 0.45, 0.6) if (rows, parts) == (100, 6) else (0.03, 0.1, 0.3):
+            for both_ways in (False, True):
+                label = f"{rows} × {parts}, {share:.0%} edited {'both ways' if both_ways else 'upward'}"
+                yield label, partial(simulate_league, rows, parts, edited_share=share, both_ways=both_ways)
+    yield "30 × 5, 10% edited upward", partial(simulate_league, 30, 5)
+
+
+def harder_cases() -> Iterator[tuple[str, Case]]:
+    for rows, parts, share in ((12, 5, 0.15), (20, 6, 0.2), (30, 12, 0.1), (30, 6, 0.5), (100, 12, 0.6)):
+        yield (
+            f"{rows} × {parts}, {share:.0%} edited",
+            partial(simulate_league, rows, parts, edited_share=share),
+        )
+    yield "100 × 6, 80% edited", partial(simulate_league, edited_share=0.8)
+    yield "100 × 6, 10% edited by 1–30 steps", partial(simulate_league, edit_steps=(1, 30))
+    yield "100 × 6, 30% edited by 1–5 steps", partial(simulate_league, edited_share=0.3, edit_steps=(1, 5))
+    yield (
+        "100 × 6, 70% edited by 18–22 steps",
+        partial(simulate_league, edited_share=0.7, edit_steps=(18, 22)),
+    )
+    yield (
+        "100 × 6, scale and intercept",
+        partial(simulate_league, scale=1.0158, intercept=-0.45, both_ways=True),
+    )
+    yield "100 × 6, geometric mean", partial(simulate_league, geometric=True)
+    yield "100 × 6, whole numbers", partial(simulate_league, step=1.0)
+    for share in (0.1, 0.3, 0.55, 0.9):
+        yield f"200 × 5, the same bonus for {share:.0%}", partial(with_bonus, share)
+
+
+def honest_cases() -> Iterator[tuple[str, Case]]:
+    for rows, parts in ((10, 4), (30, 3), (30, 12), (100, 6), (1000, 12)):
+        yield f"{rows} × {parts}, clean", partial(simulate_league, rows, parts, edited_share=0)
+    yield "40 × 4, geometric mean", partial(simulate_league, 40, 4, edited_share=0, geometric=True)
+    for rows in (30, 100, 500):
+        for size in (0.02, 0.05, 0.15, 1.0):
+            noises = {
+                "normal": lambda rng, rows, size=size: rng.normal(0, size, rows),
+                "Laplace": lambda rng, rows, size=size: rng.laplace(0, size / 2**0.5, rows),
+                "Student t(3)": lambda rng, rows, size=size: size / 3**0.5 * rng.standard_t(3, rows),
+            }
+            for name, draw in noises.items():
+                yield f"{rows} rows, {name} noise of {size}", partial(with_noise, draw, rows)
+        for weight in (0.005, 0.02, 0.1):
+            for name, shape in (("bell", (3, 3)), ("low", (0.3, 3)), ("high", (2, 0.15))):
+                label = f"{rows} rows, hidden part of {weight:.1%}, {name}"
+                yield label, partial(with_hidden_part, weight, shape, rows)
+    for share in (0.1, 0.25, 0.5):
+        yield f"150 rows, {share:.0%} under other weights", partial(with_two_formulas, share)
+    for power in (1.01, 1.03, 1.1):
+        yield f"60 rows, score to the power {power}", partial(with_bent_scale, power)
+
+
+def order_cases() -> Iterator[tuple[str, Case]]:
+    yield "100 × 6, clean", partial(simulate_league, edited_share=0)
+    yield "100 × 6, a tenth moved by 0.3–3 points", partial(simulate_league, both_ways=True)
+    yield (
+        "100 × 6, a tenth moved by 3–20 points",
+        partial(simulate_league, edit_steps=(30, 200), both_ways=True),
+    )
+    yield "30 × 4, a tenth moved by 3–20 points", partial(simulate_league, 30, 4, edit_steps=(30, 200))
+    yield "100 × 6, noise of 0.3", partial(simulate_league, edited_share=0, noise=0.3)
+    yield "100 × 6, noise of 2", partial(simulate_league, edited_share=0, noise=2.0)
+    yield "100 rows, hidden part of 5%, low", partial(with_hidden_part, 0.05, (0.3, 3), 100)
+
+
+def run() -> Iterator[Row]:
+    for label, case in required_cases():
+        result = tally(case)
+        yield Row(f"{label}: edits found", 100 * result.found, "%", target="≥ 99")
+        yield Row(f"{label}: tables with a false flag", 100 * result.false_tables, "%", target="≤ 1")
+        yield Row(f"{label}: weight error over least squares'", result.error_ratio, "×", target="≤ 1.2")
+        yield Row(f"{label}: intervals that cover", 100 * result.coverage, "%", target="≥ 90")
+        if label.startswith("100 × 6"):
+            yield Row(f"{label}: relative weight error", 100 * result.relative_error, "%", target="≤ 0.36")
+    for label, case in (*harder_cases(), *honest_cases()):
+        result = tally(case)
+        if not np.isnan(result.found):
+            yield Row(f"{label}: edits found", 100 * result.found, "%")
+        yield Row(f"{label}: tables with a false flag", 100 * result.false_tables, "%", target="≤ 1")
+    for label, case in order_cases():
+        result = tally(case, "order")
+        yield Row(f"order, {label}: largest weight error", 100 * result.worst_weight_error, "points")
+        yield Row(f"order, {label}: intervals that cover", 100 * result.coverage, "%")
+        yield Row(f"order, {label}: tables with a false flag", 100 * result.false_tables, "%", target="≤ 1")
+        if not np.isnan(result.found):
+            yield Row(f"order, {label}: misplaced rows found", 100 * result.found, "%")
+    for share, steps in ((0.1, (10, 50)), (0.3, (3, 30))):
+        result = tally(partial(simulate_league, edited_share=share, edit_steps=steps), "stepwise")
+        label = f"stepwise, 100 × 6, {share:.0%} raised by {steps[0]}–{steps[1]} steps"
+        yield Row(f"{label}: edits found", 100 * result.found, "%")
+        yield Row(f"{label}: relative weight error", 100 * result.relative_error, "%")
