@@ -20,6 +20,8 @@ def line(row: Row) -> str:
 def main() -> None:
     # Merilo runs its linear algebra on one thread, so the peers do too.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # An installed program has its bytecode, so no timed process should have to compile its source.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     for area in sys.argv[1:] or [name for name in modules if name != "__main__"]:
         run = getattr(import_module(f"benchmarks.{area}"), "run", None)

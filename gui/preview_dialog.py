@@ -7,8 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QTableView, QWidget
-from sheets.preview import Preview, PreviewColumn, preview
-from sheets.skipped import describe
 
 from analyses.options import Number
 from analyses.project import Project
@@ -22,7 +20,9 @@ from gui.widgets import button, column, frame, label, row, scrolling
 from gui.worker import Runner
 from messages import Problem, Text, msg
 from sheets.panels import read_panel
+from sheets.preview import Preview, PreviewColumn, preview
 from sheets.reading import ReadingChoices
+from sheets.skipped import describe
 from sheets.source import Source
 
 _ROW_FIELDS = {

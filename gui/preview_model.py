@@ -4,12 +4,12 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
-from sheets.preview import Preview
 
 from gui.look import look, tr
 from gui.tables.model import BACKGROUND, DISPLAY, EDIT, FOREGROUND, READ_ONLY, ROOT, TOOLTIP, Index, Role
 from gui.widgets import tooltip
 from messages import msg
+from sheets.preview import Preview
 from sheets.table import cell_address
 
 KINDS = {"number": msg("numbers"), "period": msg("periods"), "text": msg("text")}
