@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QSplitter, QTableView, QWidget
+from PySide6.QtWidgets import QSplitter, QTableView, QWidget
 
 from analyses.grid_files import load_grid, save_grid
 from analyses.options import Grid, Order, check_options, options_of
@@ -166,12 +166,18 @@ class GridDialog(Dialog):
         self.model.replace_rows(rows)
         self._fit_columns()
 
-    def done(self, result: int) -> None:
+    def accept(self) -> None:
+        # A cell that is still being typed in counts.
         self.view.setFocus()
         try:
-            if result == QDialog.DialogCode.Accepted:
-                check_options(self.settings)
+            check_options(self.settings)
         except Problem as problem:
             self._show_problem(problem)
         else:
-            super().done(result)
+            super().accept()
+
+    def reject(self) -> None:
+        edited = tuple(self.model.rows) != (getattr(self._settings, self._name) or ())
+        question = msg("Your changes to this table will be lost.")
+        if not edited or ask(self, question, msg("Discard"), msg("Go on editing"), default=1) == 0:
+            super().reject()

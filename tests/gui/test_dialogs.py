@@ -105,3 +105,19 @@ def test_another_sheet_with_other_columns_is_guessed_afresh(user):
     settle()
     assert len(user.report.table("rows")) == 200
     assert user.session.result.project.settings.input == "Entrance score 2"
+
+
+def test_escape_does_not_throw_away_an_edited_grid_unasked(user, monkeypatch):
+    user.example("audit")
+    still_open = []
+
+    def edit_and_escape(dialog):
+        dialog.model.setData(dialog.model.index(0, 1), 30.0)
+        user.replies = ["Go on editing"]
+        dialog.reject()
+        still_open.append(dialog.isVisible())
+
+    in_dialog(monkeypatch, edit_and_escape)
+    user.commands.edit_grid("stated_weights")
+    assert still_open == [True]
+    assert user.session.state.project.settings.stated_weights[0].weight == 30
