@@ -98,7 +98,7 @@ def _group_scores(rows: int) -> tuple[Floats, Floats]:
     simulation = simulate(rows + TEST_ROWS, seed=2)
     design = replace(simulation.design, coding="gentle", fitted_weights=False)
     cascade = train_cascade(simulation.sample.take(np.arange(rows)), design, np.random.default_rng(0))
-    inputs = (cascade.aggregation.group_logs(simulation.sample.answers) - cascade.centres) * cascade.gains
+    inputs = (cascade.aggregation.group_logs(simulation.sample.answers) - cascade.centres) @ cascade.gains
     scores = outcome_scores(cascade.outcome_curves, simulation.sample.outcomes)
     return inputs, (scores - cascade.ensemble.centre) / cascade.ensemble.spread
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.cascade.explanation import elasticities
 from algorithms.cascade.simulation import simulate
-from algorithms.cascade.validation import accuracy, is_predictive, validate
+from algorithms.cascade.validation import validate
 from analyses.screen import ANALYSIS
 from analyses.screen.fitting import fit, refine
 from analyses.screen.model import Evaluation
@@ -22,6 +22,8 @@ TRIALS = 40
 
 def run() -> Iterator[Row]:
     yield from _against_baselines("Simulated", [simulated(simulate(seed=seed)) for seed in SEEDS], "above")
+    few = [simulated(simulate(90, (10,) * 9, seed=seed)) for seed in SEEDS]
+    yield from _against_baselines("Simulated, 90 people and 90 questions", few, "")
     school = pupils(real_file("surveys/uci_student_por.csv"))
     yield from _against_baselines("Pupils", [school] * len(SEEDS), "at most 0.03 below")
     adults = nhanes_adults(real_file("surveys/nhanes_2009_2012.csv"))
@@ -67,9 +69,8 @@ def _shuffled(table: Table, settings: Settings) -> Iterator[Row]:
     claims = 0
     for seed in range(5 * TRIALS):
         noise = simulate(60, (4, 4, 4), (0, 0, 0), outcomes=2, seed=seed)
-        validation = validate(noise.sample, noise.design, 0)
-        claims += is_predictive(accuracy(validation.predicted, validation.measured, 0.05).r2, 60)
-    yield Row(f"60 people, no signal, {5 * TRIALS} trials: taken as predictive", claims, "")
+        claims += fit(*simulated(noise)).evaluation.predicts_risk
+    yield Row(f"60 people, no signal, {5 * TRIALS} trials: lists offered", claims, "")
 
 
 def _elasticity_intervals() -> Iterator[Row]:

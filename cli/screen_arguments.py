@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from analyses.screen.answers import has_unknown_order
 from analyses.screen.derived import INDICES, DerivedRow, index_named
-from analyses.screen.guessing import guess
+from analyses.screen.guessing import outlined
 from analyses.screen.proposal import item_row, outcome_row
 from analyses.screen.scheme import SchemeRow, check_repeats, group_numbers, with_role
 from analyses.screen.settings import Settings
@@ -101,6 +102,7 @@ def proposal(settings: Settings) -> list[str]:
         ]
     rows = [*outcomes, *items]
     for row in rows:
+        words += ["--order", row.column, *row.order] if has_unknown_order(row) else []
         if row.has_norms:
             words += [
                 "--range" if row.scale == "range" else "--norms",
@@ -131,7 +133,7 @@ def _with_roles(arguments: Namespace, table: Table, settings: Settings) -> Setti
     outcomes = [outcome_row(table, name) for name in arguments.outcomes or ()]
     if not arguments.group:
         fresh = replace(settings, scheme=None) if outcomes else settings
-        return guess(table, fresh, [row.column for row in outcomes])
+        return outlined(table, fresh, [row.column for row in outcomes])
     items = []
     for name, *columns in arguments.group:
         if not columns:
@@ -140,11 +142,11 @@ def _with_roles(arguments: Namespace, table: Table, settings: Settings) -> Setti
             )
         items += [item_row(table.column(column), name) for column in columns]
     if not outcomes and not arguments.derive:
-        proposed = guess(table, settings)
+        proposed = outlined(table, settings)
         taken = {row.column for row in items}
         outcomes = [row for row in with_role(proposed.scheme, "outcome") if row.column not in taken]
         settings = replace(settings, derived=proposed.derived)
-    return guess(table, replace(settings, scheme=(*outcomes, *items)))
+    return outlined(table, replace(settings, scheme=(*outcomes, *items)))
 
 
 def _changes(arguments: Namespace) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -169,8 +171,8 @@ def _changes(arguments: Namespace) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _changed(row: SchemeRow, changes: dict[str, Any]) -> SchemeRow:
-    if "order" in changes and row.scale == "categories":
-        row = replace(row, scale="higher")
+    if row.scale == "categories" and ("order" in changes or changes.get("scale", row.scale) != row.scale):
+        row = replace(row, scale="higher", order=())
     if row.scale == "range" and changes.get("scale", "range") != "range":
         row = replace(row, low=None, high=None)
     return replace(row, reason=None, **changes)

@@ -14,6 +14,10 @@ from algorithms.progress import SILENT, Progress
 
 Coding: TypeAlias = Literal["fitted", "gentle", "published"]
 _SET_ASIDE_ONE_IN = 5
+# Networks with more inputs are slow and learn worse, so the weakest groups beyond this share one.
+_MOST_INPUTS = 12
+# On fewer rows than this, networks are less steady than the regression that gave the weights.
+_EVEN_SAY_ROWS = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +80,22 @@ class Aggregation:
 class Cascade:
     aggregation: Aggregation
     outcome_curves: tuple[Curve, ...]
-    # Networks see (log score − centre) · gain, or the score itself in its place as in the paper.
+    # Networks see (log scores − centres) @ gains, or the score itself in its place as in the paper.
     logarithmic: bool
     centres: Floats
     gains: Floats
     ensemble: Ensemble
+    # The regression that gave the weights predicts too, by these slopes, and has this share of the say.
+    slopes: Floats
+    line_share: float
     # For each item, how many standard errors its own slope lies on the stated side of zero.
     agreement: Floats
 
     def predict(self, group_logs: Floats) -> Floats:
-        scores = group_logs if self.logarithmic else np.exp(group_logs)
-        return np.clip(self.ensemble.predict((scores - self.centres) * self.gains), 0.0, 1.0)
+        offsets = (group_logs if self.logarithmic else np.exp(group_logs)) - self.centres
+        line = self.ensemble.centre + self.ensemble.spread * (offsets @ self.slopes)
+        networks = self.ensemble.predict(offsets @ self.gains)
+        return np.clip(networks + self.line_share * (line - networks), 0.0, 1.0)
 
 
 def outcome_scores(curves: tuple[Curve, ...], outcomes: Floats) -> Floats:
@@ -111,18 +120,14 @@ def train_cascade(
     target = outcome_scores(outcome_curves, sample.outcomes)
     aggregation, weighting = _aggregate(sample.answers, target, design, progress.part(0.0, 0.4))
     logs = aggregation.group_logs(sample.answers)
-    importance = np.ones(logs.shape[1])
+    slopes = None
     if weighting is not None and design.fitted_weights and not published:
         # Fitted scores flatter the rows that they were fitted on; the networks get them as a new row would.
-        logs = logs + weighting.left_out_shift
-        strength = np.abs(weighting.slopes) * logs.std(axis=0)
-        # One weight decay serves all inputs, so a weak group enters more quietly.
-        importance = np.maximum(strength / (strength.max() or 1.0), 0.05)
+        logs, slopes = logs + weighting.left_out_shift, weighting.slopes
     scores = np.exp(logs) if published else logs
-    centres, spreads = scores.mean(axis=0), scores.std(axis=0)
-    gains = np.divide(importance, spreads, out=np.zeros(len(spreads)), where=spreads > 1e-9)
+    centres, gains = scores.mean(axis=0), _gains(scores, slopes)
     ensemble = train_ensemble(
-        (scores - centres) * gains,
+        (scores - centres) @ gains,
         target,
         deal(sample.persons, _SET_ASIDE_ONE_IN, random) == 0,
         tolerance=design.tolerance,
@@ -131,7 +136,36 @@ def train_cascade(
         progress=progress.part(0.4, 1.0),
     )
     agreement = np.zeros(len(design.items)) if weighting is None else weighting.agreement
-    return Cascade(aggregation, outcome_curves, not published, centres, gains, ensemble, agreement)
+    return Cascade(
+        aggregation,
+        outcome_curves,
+        logarithmic=not published,
+        centres=centres,
+        gains=gains,
+        ensemble=ensemble,
+        slopes=np.zeros(len(centres)) if slopes is None else slopes,
+        line_share=0.0 if slopes is None else 1 / (1 + (len(sample) / _EVEN_SAY_ROWS) ** 2),
+        agreement=agreement,
+    )
+
+
+def _gains(scores: Floats, slopes: Floats | None) -> Floats:
+    """(groups, network inputs). With no slopes to go by, each group is one standardised input."""
+    spreads = scores.std(axis=0)
+    standard = np.divide(1.0, spreads, out=np.zeros(len(spreads)), where=spreads > 1e-9)
+    if slopes is None:
+        return np.diag(standard)
+    # One weight decay serves all inputs, so a weak group enters more quietly.
+    strength = np.abs(slopes) * spreads
+    strongest = strength.max() or 1.0
+    gains = np.diag(standard * np.maximum(strength / strongest, 0.05))
+    if len(slopes) <= _MOST_INPUTS:
+        return gains
+    own = np.argsort(-strength, kind="stable")[: _MOST_INPUTS - 1]
+    pooled = slopes / strongest
+    pooled[own] = 0.0
+    gains = np.column_stack([gains[:, own], pooled])
+    return np.asarray(gains / max((scores @ pooled).std(), 1.0))
 
 
 def _aggregate(

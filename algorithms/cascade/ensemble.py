@@ -69,9 +69,9 @@ def train_ten(
 ) -> list[Training]:
     trainings = []
     for number, activations in enumerate(ARCHITECTURES):
-        progress(number / len(ARCHITECTURES))
+        stage = progress.part(number / len(ARCHITECTURES), (number + 1) / len(ARCHITECTURES))
         start = random_network(activations, inputs.shape[1], width_for(len(target)), random)
-        trainings.append(train(start, inputs, target))
+        trainings.append(train(start, inputs, target, stage))
     return trainings
 
 

@@ -18,6 +18,14 @@ class Posterior:
     noise: float
 
 
+def inverse_root(matrix: Floats) -> Floats:
+    """R with R′R equal to the inverse of a positive definite matrix, in a quarter of an inverse's time."""
+    from scipy.linalg.lapack import dtrtri
+
+    root: Floats = dtrtri(np.linalg.cholesky(matrix).T, overwrite_c=True)[0].T
+    return root
+
+
 def evidence_ridge(
     gram: Floats, moments: Floats, rows: int, classes: Ints, start: Floats, progress: Progress
 ) -> Posterior:
@@ -28,9 +36,9 @@ def evidence_ridge(
     penalties, spent = start, np.full(len(start), np.inf)
     for update in range(_MOST_UPDATES):
         progress(update / _MOST_UPDATES)
-        inverse = np.linalg.inv(gram + np.diag(penalties[classes]))
-        mean = inverse @ moments
-        determined = np.bincount(classes, 1 - penalties[classes] * np.diag(inverse), len(start))
+        root = inverse_root(gram + np.diag(penalties[classes]))
+        mean = root.T @ (root @ moments)
+        determined = np.bincount(classes, 1 - penalties[classes] * (root**2).sum(axis=0), len(start))
         error = rows - 2 * mean @ moments + mean @ gram @ mean
         noise = max(float(error / max(rows - 1 - determined.sum(), 1.0)), 1e-6)
         if np.abs(determined - spent).max() < 0.05 + 0.005 * determined.sum():

@@ -69,7 +69,7 @@ def explain(
     predicted, typical = cascade.predict(group_logs), aggregation.typical_logs()
     effects = np.empty_like(group_logs)
     items = np.full((len(answers), MOST_REASONS), -1)
-    worst = np.zeros(items.shape)
+    worst, to_beat = np.zeros(items.shape), np.zeros(len(answers))
     for group in range(len(typical)):
         moved = group_logs.copy()
         offset = group_logs[:, group] - typical[group]
@@ -81,8 +81,9 @@ def explain(
         for item in np.flatnonzero((aggregation.groups == group) & (aggregation.weights > 0)).tolist():
             progress(group / len(typical))
             effect = slope * aggregation.departure(item, answers[:, item])
-            mildest = worst.argmax(axis=1)
-            rows = np.flatnonzero(effect < worst[np.arange(len(worst)), mildest])
-            worst[rows, mildest[rows]], items[rows, mildest[rows]] = effect[rows], item
+            rows = np.flatnonzero(effect < to_beat)
+            mildest = worst[rows].argmax(axis=1)
+            worst[rows, mildest], items[rows, mildest] = effect[rows], item
+            to_beat[rows] = worst[rows].max(axis=1)
     order = np.argsort(worst, axis=1, kind="stable")
     return Explanation(effects, np.take_along_axis(items, order, 1), np.take_along_axis(worst, order, 1))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Floats
+from algorithms.progress import SILENT, Progress
 
 Activation: TypeAlias = Literal["tanh", "sigmoid", "linear"]
 # Passes over the rows run in single precision, which halves their time; the steps are solved in double.
@@ -61,7 +62,14 @@ def random_network(
     return Network(activations, tuple(layers))
 
 
-def train(start: Network, inputs: Floats, target: Floats, *, decays: Floats | None = None) -> Training:
+def train(
+    start: Network,
+    inputs: Floats,
+    target: Floats,
+    progress: Progress = SILENT,
+    *,
+    decays: Floats | None = None,
+) -> Training:
     """Fit a target of about unit variance. Give `decays` to go on from an earlier training."""
     rows, passes = len(target), _Passes(start, inputs, target)
     weights = np.concatenate([layer.ravel() for layer in start.layers])
@@ -70,6 +78,7 @@ def train(start: Network, inputs: Floats, target: Floats, *, decays: Floats | No
     decays = np.ones(len(start.layers)) if decays is None else decays
     damping, errors, history = 0.01 * rows, [passes.error(weights)], [start]
     for epoch in range(MOST_EPOCHS):
+        progress(epoch / MOST_EPOCHS)
         curvature, pull = passes.normal_equations()
         if epoch >= warm_up:
             # MacKay's update, from the number of weights in each layer that the data determine.

@@ -33,6 +33,17 @@ class Accuracy:
 
 
 @dataclass(frozen=True, eq=False)
+class Risks:
+    # By row: 1, 0, or NaN where it is not known.
+    at_risk: Floats
+    # From all rows.
+    calibration: Calibration
+    # Each row's risk, and the share of rows inside their intervals, by the calibration of the other folds.
+    unseen: Floats
+    coverage: float
+
+
+@dataclass(frozen=True, eq=False)
 class Validation:
     # Trained on every fold.
     cascade: Cascade
@@ -44,8 +55,7 @@ class Validation:
     elasticities: Floats
     elasticity_margins: Floats
 
-    def calibrated(self, at_risk: Floats) -> tuple[Calibration, Floats, float]:
-        """The calibration on all rows; then each row's risk, and the coverage, by the other folds'."""
+    def risks(self, at_risk: Floats) -> Risks:
         risk, covered = np.empty(len(at_risk)), 0
         for fold in range(FOLDS):
             unseen = self.folds == fold
@@ -53,7 +63,7 @@ class Validation:
             low, high = others.interval(self.predicted[unseen])
             covered += int(np.sum((low <= self.measured[unseen]) & (self.measured[unseen] <= high)))
             risk[unseen] = others.risk(self.predicted[unseen])
-        return calibrate(self.predicted, self.measured, at_risk), risk, covered / len(risk)
+        return Risks(at_risk, calibrate(self.predicted, self.measured, at_risk), risk, covered / len(risk))
 
 
 def accuracy(predicted: Floats, measured: Floats, tolerance: float) -> Accuracy:
@@ -62,9 +72,12 @@ def accuracy(predicted: Floats, measured: Floats, tolerance: float) -> Accuracy:
     return Accuracy(float(r2), hit_share(errors, tolerance), float(np.abs(errors).mean()))
 
 
-def is_predictive(r2: float, persons: int) -> bool:
-    """Enough to be of use, and more than chance gives so few people about once in a few hundred tries."""
-    return r2 > max(0.03, 7 / persons)
+def is_predictive(r2: float, persons: int, concordance: float = 0.5) -> bool:
+    """Enough to be of use, and more than chance gives so few people about once in a few hundred tries.
+
+    A rare event has a low R² however well it is foreseen, so a good ranking of those at risk also counts.
+    """
+    return r2 > 7 / persons and (r2 > 0.03 or concordance > 0.65)
 
 
 def validate(sample: Sample, design: Design, seed: int, progress: Progress = SILENT) -> Validation:

@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.cascade.coding import BEST, WORST, Shape
-from algorithms.cascade.evidence import Posterior, evidence_ridge
+from algorithms.cascade.evidence import Posterior, evidence_ridge, inverse_root
 from algorithms.progress import Progress
 
 _LOG_SPAN = float(np.log(BEST / WORST))
@@ -83,6 +83,7 @@ def fit_weighting(
     unordered = np.array([basis.kind == _CATEGORY for basis in bases])[fit.owners]
     coefficients = fit.constrained(np.where(unordered, np.where(fit.free < 0, -1.0, 1.0), signs))
 
+    progress(1.0)
     effects = [
         group_signs[groups[item]] * basis.levels @ coefficients[fit.owners == item]
         for item, basis in enumerate(bases)
@@ -173,6 +174,7 @@ class _Additive:
         self.posterior: Posterior = evidence_ridge(
             mixing.T @ gram @ mixing, mixing.T @ self.moments, len(target), classes, penalties, progress
         )
+        progress(1.0)
         self.free = mixing @ self.posterior.mean
         prior = (mixing / self.posterior.penalties[classes]) @ mixing.T
         self.precision = gram + np.linalg.inv(prior)
@@ -182,7 +184,7 @@ class _Additive:
         return np.bincount(self.owners, self.free) / np.maximum(np.bincount(self.owners, self.line), 1e-9)
 
     def agreement(self) -> Floats:
-        errors = np.sqrt(self.posterior.noise * np.diag(np.linalg.inv(self.precision)))
+        errors = np.sqrt(self.posterior.noise * (inverse_root(self.precision) ** 2).sum(axis=0))
         return np.asarray(np.bincount(self.owners, self.free / errors), dtype=np.float64)
 
     def constrained(self, signs: Floats) -> Floats:

@@ -21,6 +21,8 @@ from messages import Problem, msg
 from sheets.table import Column, Labels, Table
 
 MOST_ANSWERS = 30
+# Text with more different answers than this is free text, unless it forms a known scale.
+FEW_ANSWERS = 12
 _LARGEST = 1e100
 
 
@@ -32,21 +34,20 @@ class Answers:
 
 
 def labels_of(column: Column) -> Labels:
-    """Every cell as text, the words and bands among numbers included."""
-    labels = column.labels
-    if column.text is not None or (not column.strays and column.low is None):
+    """Every cell as text, the words among numbers included."""
+    labels, strays = column.labels, dict(column.strays)
+    if column.text is not None or not strays:
         return labels
-    extra = dict(column.strays)
-    if column.low is not None and column.high is not None:
-        for row in np.flatnonzero(column.low < column.high).tolist():
-            low, high = column.low[row], column.high[row]
-            extra[row] = (
-                f"{low:g}+" if np.isinf(high) else f"<{high:g}" if np.isinf(low) else f"{low:g}–{high:g}"
-            )
-    numbers = {text: len(labels.names) + index for index, text in enumerate(dict.fromkeys(extra.values()))}
+    numbers = {text: len(labels.names) + index for index, text in enumerate(dict.fromkeys(strays.values()))}
     codes = labels.codes.copy()
-    codes[list(extra)] = [numbers[text] for text in extra.values()]
+    codes[list(strays)] = [numbers[text] for text in strays.values()]
     return Labels(codes, (*labels.names, *numbers))
+
+
+def is_wordy(column: Column) -> bool:
+    """Whether the column holds words, and not numbers with some slips among them."""
+    words = np.count_nonzero(column.present & np.isnan(column.numbers))
+    return column.kind == "text" and bool(2 * words >= max(column.present.sum(), 1))
 
 
 def known_order(column: Column) -> tuple[str, ...]:
@@ -64,8 +65,8 @@ def known_order(column: Column) -> tuple[str, ...]:
     return order if len(order) > 1 else ()
 
 
-def common_answers(column: Column) -> tuple[str, ...]:
-    """The commonest answers, without those of so few people that they could identify them."""
+def common_answers(column: Column, fewest: int = SMALLEST_GROUP) -> tuple[str, ...]:
+    """The commonest answers; by default without those of so few people that they could identify them."""
     labels = labels_of(column)
     counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
     totals: dict[str, int] = {}
@@ -74,33 +75,29 @@ def common_answers(column: Column) -> tuple[str, ...]:
         key = answer_key(name)
         spelling.setdefault(key, name)
         totals[key] = totals.get(key, 0) + count
-    common = [key for key in sorted(totals) if totals[key] >= SMALLEST_GROUP and not is_no_answer(key)]
+    common = [key for key in sorted(totals) if totals[key] >= fewest and not is_no_answer(key)]
     return tuple(spelling[key] for key in sorted(sorted(common, key=lambda key: -totals[key])[:MOST_ANSWERS]))
 
 
-def with_answers_listed(table: Table, row: SchemeRow) -> SchemeRow:
-    """The row with its answers in `order`, wherever the column cannot be read as plain numbers."""
-    column = table.column(row.column)
-    if row.order:
+def with_answers_listed(column: Column, row: SchemeRow) -> SchemeRow:
+    """The row with its answers in `order`, wherever the column is not to be read as plain numbers.
+
+    Where the scale is not a known one, a direction gets them in alphabetical order, for the user to sort.
+    """
+    if row.order or not (row.scale == "categories" or is_wordy(column)):
         return row
-    if row.scale == "categories":
-        return replace(row, order=common_answers(column))
-    if column.kind != "text" or not column.present.any():
-        return row
-    order = known_order(column)
-    if order:
+    if row.scale != "categories" and (order := known_order(column)):
         return replace(row, order=order)
-    if np.count_nonzero(~np.isnan(column.numbers)) > column.present.sum() / 2:
-        return row
-    if row.scale == "learn" or len(column.labels.names) == 1:
+    if row.scale in ("learn", "categories"):
         return replace(row, scale="categories", order=common_answers(column))
-    text = msg(
-        "Column “{name}” holds answers whose order Merilo does not know: {answers}. "
-        "Put them in order in the scheme.",
-        name=row.column,
-        answers=column.labels.names[:MOST_ANSWERS],
+    return replace(
+        row, order=common_answers(column, 1 if len(column.labels.names) <= FEW_ANSWERS else SMALLEST_GROUP)
     )
-    raise Problem("unordered_answers", text)
+
+
+def has_unknown_order(row: SchemeRow) -> bool:
+    """Whether the row's answers are ordered in a way that Merilo would not have found by itself."""
+    return row.scale != "categories" and len(row.order) > 1 and usual_order(row.order) != row.order
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cascade.cascade import Cascade
+from analyses.screen.answers import has_unknown_order
 from analyses.screen.proposal import is_sensitive, usual_range
 from analyses.screen.scheme import SchemeRow, group_numbers, with_role
 from analyses.screen.study import Study
@@ -31,6 +32,11 @@ def scheme_in_words(scheme: tuple[SchemeRow, ...]) -> tuple[Message, ...]:
     def named(*scales: str) -> tuple[str, ...]:
         return tuple(row.column for row in items if row.scale in scales)
 
+    sentences += [
+        msg("From the lowest up, the answers to “{name}” are: {answers}.", name=row.column, answers=row.order)
+        for row in scheme
+        if row.role != "ignore" and has_unknown_order(row)
+    ]
     if names := named("lower"):
         sentences.append(msg("A lower answer is better for: {names}.", names=names))
     if names := named("higher"):

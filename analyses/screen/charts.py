@@ -39,7 +39,7 @@ def _reach(view: View) -> Chart:
     series = (
         # A step of one person tells whether that person was at risk.
         Line(view.steps[shown], view.found[shown], label=msg("By risk"), personal=view.listing is not None),
-        Line(ends, view.found[[0, -1]], dashed=True, label=msg("At random"), tone="muted"),
+        Line(ends, view.found[[0, -1]], dashed=True, label=msg("At random"), tone=1),
         Points(here, np.interp(here, view.steps, view.found), names=(label,), tone="focus"),
     )
     return Chart(
@@ -127,7 +127,7 @@ def _person(scorer: Scorer, listing: Listing, row: int) -> Chart:
         Axis(msg("Change in predicted score"), format=".3f"),
         Axis(msg("Group of questions"), tuple(scorer.group_labels[group] for group in order)),
         (bars, Guide(x=0.0, tone="muted")),
-        msg("Bars to the left are groups in which this person’s answers are worse than typical ones."),
+        msg("Bars to the left are groups in which this person’s answers lower the predicted score."),
         table="person",
     )
 

@@ -57,7 +57,7 @@ def example(language: Language) -> Example[Settings, Question]:
     measured = _measurements(simulation.health, random)
     # Faculties differ a little in their students' habits.
     leaning = np.argsort(np.argsort(simulation.habits[:, 2] + 2 * random.normal(size=_STUDENTS)))
-    faculties = np.array([3, 0, 1, 4, 2])[leaning * len(_FACULTIES) // _STUDENTS]
+    faculties = np.array([3, 0, 1, 4, 2])[np.digitize(leaning, [85, 215, 320, 480])]
     student, faculty, year = (
         language(msg("Student")),
         language(msg("Faculty")),

@@ -11,7 +11,14 @@ from algorithms.cascade.cascade import outcome_scores
 from algorithms.cascade.coding import plain_curve
 from algorithms.cascade.explanation import familiar_ground
 from algorithms.cascade.risk import concordance, fit_band_lines, worst_share_cut
-from algorithms.cascade.validation import Validation, accuracy, is_predictive, validate, validate_baseline
+from algorithms.cascade.validation import (
+    Risks,
+    Validation,
+    accuracy,
+    is_predictive,
+    validate,
+    validate_baseline,
+)
 from algorithms.progress import SILENT, Progress
 from analyses.analysis import NeedsConfirmation
 from analyses.privacy import SMALLEST_GROUP
@@ -45,10 +52,8 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
     cascade, known = validation.cascade, study.sample_rows >= 0
     sample_at_risk = np.empty(len(study.sample))
     sample_at_risk[study.sample_rows[known]] = at_risk[known]
-    calibration, unseen_risk, coverage = validation.calibrated(sample_at_risk)
-    evaluation = _evaluate(
-        study, settings, validation, (sample_at_risk, unseen_risk, coverage, cut), progress.part(0.8, 0.9)
-    )
+    risks = validation.risks(sample_at_risk)
+    evaluation = _evaluate(study, settings, validation, risks, cut, progress.part(0.8, 0.9))
     scorer = Scorer(
         items=study.items,
         outcomes=study.outcomes,
@@ -59,7 +64,7 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
         by_columns=settings.by or (),
         least_answered=settings.least_answered,
         cascade=cascade,
-        calibration=calibration,
+        calibration=risks.calibration,
         band_lines=fit_band_lines(validation.predicted, validation.measured),
         familiar=familiar_ground(cascade, study.sample),
     )
@@ -69,7 +74,7 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
         scores=np.where(is_scored(study.measurements.answered, 0.5), scores, np.nan),
         at_risk=at_risk,
         unseen_predicted=np.where(known, validation.predicted[study.sample_rows], np.nan),
-        unseen_risk=np.where(known, unseen_risk[study.sample_rows], np.nan),
+        unseen_risk=np.where(known, risks.unseen[study.sample_rows], np.nan),
     )
     people = replace(people, measured=measured, notices=people.notices + study.measurements.notices)
     table_notices = (*scoring_notices(scorer, people), *study.notices)
@@ -123,10 +128,11 @@ def _evaluate(
     study: Study,
     settings: Settings,
     validation: Validation,
-    risks: tuple[Floats, Floats, float, float | None],
+    risks: Risks,
+    cut: float | None,
     progress: Progress,
 ) -> Evaluation:
-    at_risk, risk, coverage, cut = risks
+    at_risk, risk = risks.at_risk, risks.unseen
     sample, design, predicted, measured = (
         study.sample,
         study.design,
@@ -138,7 +144,7 @@ def _evaluate(
     cases = at_risk[judged] == 1
     area, sureness = concordance(risk[judged], cases)
     persons = len(np.unique(sample.persons))
-    predicts = is_predictive(ours.r2, persons)
+    predicts = is_predictive(ours.r2, persons, area)
     bunches = np.array_split(np.argsort(predicted, kind="stable"), min(10, persons // (2 * SMALLEST_GROUP)))
     varied = min(predicted.std(), measured.std()) > 1e-9
     return Evaluation(
@@ -153,10 +159,10 @@ def _evaluate(
         ),
         forest=None,
         correlation=float(np.corrcoef(predicted, measured)[0, 1]) if varied else 0.0,
-        coverage=coverage,
+        coverage=risks.coverage,
         concordance=area,
         predicts_score=predicts,
-        predicts_risk=predicts and sureness > _BETTER_THAN_CHANCE,
+        predicts_risk=predicts and sureness > _BETTER_THAN_CHANCE and risks.calibration.slope < 0,
         at_risk=int(cases.sum()),
         found=int(cases[: cases.sum()].sum()),
         risk_cut=cut,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from analyses.screen import vocabulary as words
 from analyses.screen.answer_scales import answer_key
-from analyses.screen.answers import known_order
+from analyses.screen.answers import has_unknown_order, with_answers_listed
 from analyses.screen.derived import INDICES, DerivedRow, index_named, with_derived
 from analyses.screen.proposal import (
     is_sensitive,
@@ -26,14 +26,27 @@ _MOST_FACULTIES = 60
 _AWAITS_RECIPE = msg("Pick its columns under “Derived indices”.")
 
 
-def guess(table: Table, settings: Settings, outcomes: Sequence[str] = ()) -> Settings:
-    """`outcomes`, if given, are the columns to build a proposed scheme around."""
+def guess(table: Table, settings: Settings) -> Settings:
+    settings = outlined(table, settings)
+    scheme, confirmed = [], settings.confirmed
+    for row in settings.scheme or ():
+        column = table.find(row.column)
+        listed = row if column is None or row.role == "ignore" else with_answers_listed(column, row)
+        if not row.order and has_unknown_order(listed):
+            reason = msg("Merilo does not know the order of these answers. Please put them in order.")
+            listed, confirmed = replace(listed, reason=reason), False
+        scheme.append(listed)
+    return replace(settings, scheme=tuple(scheme), confirmed=confirmed)
+
+
+def outlined(table: Table, settings: Settings, outcomes: Sequence[str] = ()) -> Settings:
+    """All of `guess` but the lists of answers. A proposed scheme is built around `outcomes`, if given."""
     settings = _with_labels(table, settings)
     labels = {settings.name or "", settings.id or "", *(settings.by or ())}
     if settings.scheme is None:
         return _with_proposal(table, settings, labels, outcomes)
     derived = tuple(completed(table, recipe) for recipe in settings.derived or ())
-    scheme = [_spelt(table, row) for row in settings.scheme]
+    scheme = [replace(row, column=_spelling(table, row.column)) for row in settings.scheme]
     listed = {row.column for row in scheme}
     scheme += [unused_row(column) for column in table.columns if column.name not in listed]
     return _with_indices(table, replace(settings, scheme=tuple(scheme), derived=derived))
@@ -53,14 +66,6 @@ def completed(table: Table, recipe: DerivedRow) -> DerivedRow:
 def _spelling(table: Table, name: str) -> str:
     column = table.find(name)
     return name if column is None else column.name
-
-
-def _spelt(table: Table, row: SchemeRow) -> SchemeRow:
-    column = table.find(row.column)
-    if column is None:
-        return row
-    wants_order = row.role != "ignore" and row.scale != "categories" and not row.order
-    return replace(row, column=column.name, order=known_order(column) if wants_order else row.order)
 
 
 def _with_labels(table: Table, settings: Settings) -> Settings:

@@ -30,9 +30,9 @@ def invitations_table(scorer: Scorer, listing: Listing) -> ResultTable:
         ResultColumn("name", msg("Name"), [people.labels[row] for row in rows.tolist()]),
         *_divisions(people, rows),
         _risk(listing.everyone.risk[rows]),
-        *_predictions(scorer, people.predicted[rows]),
         _weakest_group(scorer, people, rows),
         *reasons,
+        *_predictions(scorer, people.predicted[rows]),
         _unusual(people, rows),
     )
     return ResultTable(
@@ -57,6 +57,7 @@ def rows_table(scorer: Scorer, listing: Listing) -> ResultTable:
         *_divisions(people, rows),
         _risk(listing.everyone.risk),
         *_predictions(scorer, people.predicted),
+        *_band(scorer, people.predicted),
         *_in_own_units(scorer, people.predicted),
         ResultColumn("invited", msg("Invited"), _yes_or_no(invited)),
         _weakest_group(scorer, people, rows),
@@ -116,7 +117,7 @@ def person_table(scorer: Scorer, people: People, row: int) -> ResultTable:
 def reason(scorer: Scorer, item: int, value: float) -> Message:
     row = scorer.items[item]
     answer = row.order[int(np.argmin(np.abs(levels_of(row) - value)))] if row.order else float(value)
-    return msg("{question} — {answer}", question=row.column, answer=answer)
+    return msg("“{question}”: {answer}", question=row.column, answer=answer)
 
 
 def _reasons(scorer: Scorer, people: People, rows: Ints, rank: int) -> Coded:
@@ -152,12 +153,12 @@ def _interval(predicted: Floats, low: Floats, high: Floats) -> list[ResultColumn
 
 
 def _predictions(scorer: Scorer, predicted: Floats) -> list[ResultColumn]:
-    columns = _interval(predicted, *scorer.calibration.interval(predicted))
-    if scorer.has_norms:
-        columns.append(
-            ResultColumn("band", msg("Predicted band"), Coded(bands(predicted), BAND_LABELS, BAND_IDS))
-        )
-    return columns
+    return _interval(predicted, *scorer.calibration.interval(predicted))
+
+
+def _band(scorer: Scorer, predicted: Floats) -> list[ResultColumn]:
+    coded = Coded(bands(predicted), BAND_LABELS, BAND_IDS)
+    return [ResultColumn("band", msg("Predicted band"), coded)] if scorer.has_norms else []
 
 
 def _in_own_units(scorer: Scorer, predicted: Floats) -> list[ResultColumn]:

@@ -109,7 +109,7 @@ def _figures(view: View) -> Iterator[Figure]:
     yield Figure("coverage", msg("Coverage of the 90% intervals"), evaluation.coverage, ".0%")
     yield Figure("correlation", msg("Correlation of predicted and measured"), evaluation.correlation, ".2f")
     yield Figure("auc", msg("Area under the ROC curve"), evaluation.concordance, ".2f")
-    compression = (len(scorer.items) + len(scorer.outcomes)) / len(scorer.groups)
+    compression = (len(scorer.items) + len(scorer.outcomes)) / scorer.cascade.gains.shape[1]
     yield Figure("compression", msg("Columns for each network input"), compression, ".1f")
     yield Figure("people", msg("People tested"), evaluation.persons, ",.0f")
     if evaluation.predicts_risk:

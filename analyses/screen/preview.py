@@ -24,7 +24,7 @@ def preview(table: Table, settings: "Settings", row: SchemeRow) -> Chart | None:
     try:
         table = with_derived(table, settings.derived or (), (row,))
         check_norms(row)
-        row = with_answers_listed(table, row)
+        row = with_answers_listed(table.column(row.column), row)
         values = read_answers(table, row).values
     except Problem:
         return None

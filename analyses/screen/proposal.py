@@ -11,7 +11,7 @@ from analyses.directions import _standard_ranks as standard_ranks
 from analyses.directions import direction_from_name
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen import vocabulary as words
-from analyses.screen.answers import known_order, read_answers, with_answers_listed
+from analyses.screen.answers import FEW_ANSWERS, is_wordy, known_order, read_answers, with_answers_listed
 from analyses.screen.derived import INDICES, DerivedRow, index_named
 from analyses.screen.grouping import propose_groups
 from analyses.screen.scheme import SchemeRow
@@ -20,7 +20,6 @@ from messages import LANGUAGES, Language, Message, Problem, msg
 from sheets.table import Column, Table
 
 NEAR_COPY = 0.8
-_MOST_CATEGORIES = 12
 _LEAST_FILLED = 0.3
 _SAMPLED_ROWS = 3000
 _HEALTHY_SLEEP = Scale("range", 7, 9)
@@ -80,7 +79,7 @@ def outcome_row(table: Table, name: str) -> SchemeRow:
 
 def item_row(column: Column, group: str = "") -> SchemeRow:
     row = SchemeRow(column.name, "item", group, order=known_order(column))
-    if column.kind == "text" and not row.order and np.isnan(column.numbers[column.present]).mean() >= 0.5:
+    if is_wordy(column) and not row.order:
         return replace(
             row, scale="categories", reason=msg("These answers are not a scale that Merilo knows.")
         )
@@ -110,7 +109,7 @@ def _scaled(row: SchemeRow, scale: Scale) -> SchemeRow:
 
 def unused_row(column: Column, reason: Message | None = None) -> SchemeRow:
     """Ready to be given a role, and with none of the column's values in it."""
-    return SchemeRow(column.name, scale="categories" if column.kind == "text" else "learn", reason=reason)
+    return SchemeRow(column.name, reason=reason)
 
 
 def propose_scheme(
@@ -161,8 +160,7 @@ def _reason_to_leave(
             if np.nanmin(column.numbers) < np.nanmax(column.numbers)
             else msg("Everyone gave one answer.")
         )
-    wordy = column.kind == "text" and np.isnan(column.numbers[column.present]).mean() >= 0.5
-    if wordy and len(column.labels.names) > _MOST_CATEGORIES and not known_order(column):
+    if is_wordy(column) and len(column.labels.names) > FEW_ANSWERS and not known_order(column):
         return msg("Free text, with too many different answers.")
     return None
 
@@ -170,7 +168,9 @@ def _reason_to_leave(
 def _identifies(column: Column) -> bool:
     if says(words.ROW_NUMBER, column.name) or is_called(words.CONTACT, column.name):
         return True
-    if is_called(words.ID, column.name) and len(column.labels.names) > _MOST_CATEGORIES:
+    if column.kind == "text" and is_called(words.NAME, column.name):
+        return True
+    if is_called(words.ID, column.name) and len(column.labels.names) > FEW_ANSWERS:
         return True
     return len(column.numbers) > 10 and bool(np.all(np.diff(column.numbers) == 1))
 
@@ -180,7 +180,9 @@ def _ranks(table: Table, rows: Sequence[SchemeRow]) -> Floats:
     values = np.empty((len(table.source_rows[::step]), len(rows)))
     for number, row in enumerate(rows):
         try:
-            values[:, number] = read_answers(table, with_answers_listed(table, row)).values[::step]
+            values[:, number] = read_answers(
+                table, with_answers_listed(table.column(row.column), row)
+            ).values[::step]
         except Problem:
             # `fit` will name the cell; a proposal makes do with the numbers that there are.
             values[:, number] = table.column(row.column).numbers[::step]

@@ -182,6 +182,12 @@ def method(model: Model) -> Iterator[Message]:
         "rows set aside ({kept} here) are averaged.",
         kept=len(model.scorer.cascade.ensemble.networks),
     )
+    if model.scorer.cascade.line_share >= 0.005:
+        yield msg(
+            "The weights of the questions come from a regression, which also has {share:.0%} of the say in "
+            "each prediction: on few people it is steadier than the networks.",
+            share=model.scorer.cascade.line_share,
+        )
     yield msg(
         "All of this was repeated {folds} times, each time without some of the people. Accuracy, intervals "
         "and risks come from the predictions for those left out.",

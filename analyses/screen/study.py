@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.cascade.cascade import Design, Sample
 from algorithms.progress import Progress
 from analyses.privacy import SMALLEST_GROUP
-from analyses.screen.answers import labels_of, with_answers_listed
+from analyses.screen.answers import labels_of
 from analyses.screen.derived import with_derived
 from analyses.screen.scheme import SchemeRow, group_numbers, with_role
 from analyses.screen.scoring import Reading, is_scored, persons_in, read_columns
@@ -40,7 +40,6 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> Study:
     scheme = tuple(replace(row, reason=None) for row in settings.scheme or () if row.role != "ignore")
     table = with_derived(table, settings.derived or (), scheme)
     _check_size(len(table), len(with_role(scheme, "item")))
-    scheme = tuple(with_answers_listed(table, row) for row in scheme)
     items, outcomes = with_role(scheme, "item"), with_role(scheme, "outcome")
     measurements = read_columns(table, outcomes)
     items, answers, notices = _telling(items, read_columns(table, items, progress))

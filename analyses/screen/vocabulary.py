@@ -7,11 +7,14 @@ from algorithms.cascade.coding import Scale
 from analyses.directions import name_words, word_pattern
 from messages import msg
 
-NAME = word_pattern("name$ surname full_name фио$ ф_и_о$ фамили имя$")
+NAME = word_pattern("name$ surname full_name фио$ отчество$ ф_и_о$ фамили имя$")
 PERSON = word_pattern(
     "student$ pupil$ respondent$ participant$ person$ студент$ ученик$ респондент$ участник$"
 )
-ID = word_pattern("id$ identifier seqn$ code$ код$ шифр$ идентификатор зач[её]тн\\w*_книж снилс$ табельн")
+ID = word_pattern(
+    "id$ identifier seqn$ code$ код$ шифр$ идентификатор зач[её]тн\\w*_книж снилс$ "
+    "табельн студенческ\\w*_билет"
+)
 ROW_NUMBER = re.compile(r"^(?:|n|no|nr|row|number|номер|п п|unnamed \d+)$")
 CONTACT = word_pattern("e_?mail phone_n telephone timestamp date$ телефон$ почта$ дата$ отметка_времени")
 FACULTY = word_pattern(

@@ -47,7 +47,8 @@ def test_reported_accuracy_intervals_and_risks_hold_for_new_people(world):
     validation, _, _, _, predicted, measured = world
     assert accuracy(predicted, measured, 0.05).r2 == pytest.approx(r2(validation), abs=0.06)
     cut = worst_share_cut(validation.measured, 0.2)
-    calibration, _, coverage = validation.calibrated((validation.measured < cut).astype(float))
+    risks = validation.risks((validation.measured < cut).astype(float))
+    calibration, coverage = risks.calibration, risks.coverage
     low, high = calibration.interval(predicted)
     assert 0.86 <= np.mean((low <= measured) & (measured <= high)) <= 0.94
     assert 0.86 <= coverage <= 0.94

@@ -84,7 +84,9 @@ def shown():
             texts += [figure_text(figure, say) for figure in report.figures]
             for table in report.tables:
                 assert {len(column.values) for column in table.columns} == {len(table)}
-                texts += [text for column in table.columns for text in cell_texts(column, range(len(table)), say)]
+                texts += [
+                    text for column in table.columns for text in cell_texts(column, range(len(table)), say)
+                ]
         for series in (series for chart in report.charts for series in chart.series):
             if isinstance(series, Bars):
                 assert np.isfinite(series.values).all()

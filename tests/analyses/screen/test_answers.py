@@ -46,7 +46,7 @@ def test_other_answers_are_given_no_order(answers):
 def values(table_of, cells, **fields):
     table = table_of({"n": list(range(len(cells))), "q": cells})
     return read_answers(
-        table, with_answers_listed(table, SchemeRow("q", "item", **{"scale": "higher"} | fields))
+        table, with_answers_listed(table.column("q"), SchemeRow("q", "item", **{"scale": "higher"} | fields))
     )
 
 
@@ -75,7 +75,6 @@ def test_a_new_answer_of_the_same_scale_finds_its_place(table_of):
     ("cells", "fields", "code", "quoted"),
     [
         ([1, 2, 3, "abc", 5, 6, 7, 8, 9, 10], {}, "text_among_numbers", "B5"),
-        (["red", "green", "blue"], {}, "unordered_answers", "green"),
         ([1, 2, 1, 2, 1, 2, 1], {"order": ("no", "yes")}, "other_answers", "B2"),
         ([1, 2, 1e200], {}, "huge_number", "B4"),
     ],

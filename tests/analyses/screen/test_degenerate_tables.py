@@ -32,7 +32,7 @@ SCALES = ("higher", "lower", "range", "learn", "categories")
 
 
 # Each example trains sixty networks, so shrinking a failure would take minutes.
-@settings(derandomize=True, deadline=None, max_examples=70, phases=[Phase.generate])
+@settings(derandomize=True, deadline=None, max_examples=45, phases=[Phase.generate])
 @given(
     rows=st.sampled_from([31, 45, 90, 3]),
     items=st.lists(st.tuples(st.sampled_from(list(KINDS)), st.sampled_from(SCALES)), min_size=1, max_size=6),

@@ -114,3 +114,13 @@ def test_the_preview_draws_the_curve_over_the_histogram(survey):
     ]
     assert 60 <= peaked.x[peaked.y.argmax()] <= 65
     assert preview(table, Settings(), SchemeRow("mark", "outcome", scale="range")) is None
+
+
+def test_an_order_that_merilo_does_not_know_is_never_assumed(survey):
+    survey.columns["transport"] = ["walk", "car", "bus", "bus"] * 50
+    survey.change("transport", scale="higher")
+    with pytest.raises(NeedsConfirmation) as raised:
+        survey.fit()
+    assert any("bus, car, walk" in LANGUAGES["en"](sentence) for sentence in raised.value.proposal)
+    survey.change("transport", order=("car", "bus", "walk"))
+    assert survey.fit().model.scorer.items[-1].order == ("car", "bus", "walk")

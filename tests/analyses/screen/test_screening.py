@@ -74,7 +74,7 @@ def test_a_person_in_focus_is_explained_by_their_own_answers(survey):
     survey.columns["sport"][7], survey.columns["smoking"][7] = "never", 3
     result = survey.fit()
     report = result.asked(Question(person="Person 007")).report
-    assert "sport — never, smoking — 3" in say(report.findings[1])
+    assert "“sport”: never, “smoking”: 3" in say(report.findings[1])
     assert list(column(report, "person", "effect") < 0) == [True, True]
     assert "unknown_name" in notices(result.asked(Question(person="Nobody")).report)
 
@@ -204,3 +204,12 @@ def test_fitting_reports_rising_progress_and_can_be_cancelled(example):
     with pytest.raises(Cancelled):
         fit(example.table, example.project.settings, Progress(listener))
     assert len(shares) > 50 and np.diff(shares).min() > -1e-9
+
+
+def test_a_rare_event_that_is_ranked_well_gets_a_list_despite_its_low_r2():
+    simulation = simulate(5000, (4,), (1,), outcomes=1)
+    stays = np.random.default_rng(0).random(5000) > 0.015 * np.exp(-1.05 * simulation.health)
+    sample = replace(simulation.sample, outcomes=stays[:, None].astype(float))
+    evaluation = fit(*simulated(replace(simulation, sample=sample))).evaluation
+    assert evaluation.cascade.r2 < 0.03 and evaluation.predicts_risk
+    assert evaluation.at_risk == np.sum(~stays)
