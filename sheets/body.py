@@ -11,7 +11,7 @@ from sheets import cell_text as form
 from sheets.cells import CHUNK, chunks
 from sheets.choices import ReadingChoices
 from sheets.grid import Grid
-from sheets.header import NOTE, Header
+from sheets.header import NOTE, Header, is_run_of_years
 from sheets.skipped import Role
 from sheets.table import name_key
 from sheets.totals import total_rows
@@ -32,11 +32,11 @@ def row_roles(grid: Grid, header: Header, choices: ReadingChoices, progress: Pro
     body.mark_cut_off()
     rows = body.data_rows()
     if len(rows) and not choices.keep_totals:
-        totals = total_rows(grid.cells, rows, header.shape.numeric, progress.part(0.3, 1))
+        totals = total_rows(grid, rows, header, progress.part(0.3, 1))
         body.roles[rows[totals]] = Role.TOTAL
     for by_hand, role in ((choices.kept_rows, Role.DATA), (choices.dropped_rows, Role.BY_HAND)):
         chosen = [row - 1 for sheet, row in by_hand if sheet == grid.name and 0 < row <= grid.height]
-        body.roles[[row for row in chosen if body.roles[row] != Role.HEADER]] = role
+        body.roles[[row for row in chosen if body.roles[row] != Role.HEADER and body.counts[row]]] = role
     return body.roles
 
 
@@ -108,8 +108,9 @@ class _Body:
             all_headings = (
                 self.headings[row] == numeric.sum() and 2 * numeric.sum() > self.shape.numeric.sum()
             )
-            # A lone year or band is more likely a value than a header.
-            telling = (cells.words & numeric).any() or (numeric.sum() > 2 and self.shape.dated.sum() == 0)
+            odd = cells[numeric]
+            telling = len(set(odd.texts[odd.words].tolist())) >= min(len(odd), 2)
+            telling |= bool(odd.years.all()) and is_run_of_years(odd) and not self.shape.dated.any()
             spaced = self.counts[row - 1] == 0 or self.headings[row] > 1
             earlier = (self.values[self.header.end : row] > 0).any()
             if all_headings and telling and spaced and earlier and row < last_values:
@@ -132,7 +133,9 @@ class _Body:
             worded = self.grid.cells.forms[row, self.first[row]] == form.WORD
             marked = NOTE.match(label) or label.endswith(":")
             if self.values[row] or (not self.shape.numeric.any() and not narrow[row]):
-                in_notes = bool(worded and marked and self.counts[row] <= 2 and (apart or in_notes))
+                short = self.counts[row] <= min(2, self.shape.usual_width / 2)
+                keyed = self.counts[row] <= 2 and (label.endswith(":") or (marked and not self.values[row]))
+                in_notes = bool(worded and (short or keyed) and (apart or in_notes))
             elif len(solid) and row > solid[-1]:
                 sparse = self.counts[row] < self.shape.usual_width or self.headings[row]
                 lone = self.counts[row] == 1 and (self.shape.usual_width > 2 or len(label) > _LONG_LABEL)
@@ -154,6 +157,7 @@ class _Body:
             answers = set(cells.texts[full, column].tolist()) if len(lone) else set()
             # With two columns, a heading looks just like a missing value, unless the table starts with one.
             plain = self.shape.usual_width > 2 or self.shape.numeric[column]
+            plain |= len(lone) > 1 and len(full) > 0 and lone[0] < full[0]
             for row in lone.tolist():
                 text = cells.texts[row, column]
                 styled = row in merged or (text or "").rstrip().endswith(":")

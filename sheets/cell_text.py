@@ -36,6 +36,7 @@ _NO_VALUE = re.compile(
 _PLAIN_CHARACTERS = str.maketrans({"−": "-", "‑": "-", "’": "'", "\u200b": None, "\ufeff": None})
 # Full-width digits and signs, which East Asian keyboards type.
 _PLAIN_CHARACTERS |= {0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)}
+_UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN_CHARACTERS))}]")
 _MARKS = re.compile(r"(?<=.)(?: ?(?:\*+|[†‡]|[⁰¹²³⁴-⁹⁽⁾]+\)?|\[\w{1,2}\]|\((?:\d|[a-zа-я])\)))+$")
 _NUMBERED_MARKS = re.compile(r"(?<=[^\d(])\s*\d\)(?:[;,]? ?\d\))*$|(?<=\d)\d\)(?:[;,]? ?\d\))*$")
 _CURRENCY = r"(?:us ?)?\$|[€£¥₽₸₴]|usd|eur|rub"
@@ -120,7 +121,7 @@ def without_marks(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    if not text.isascii():
+    if not text.isascii() and _UNUSUAL.search(text):
         text = text.translate(_PLAIN_CHARACTERS)
     return " ".join(text.lower().split())
 

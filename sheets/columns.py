@@ -19,7 +19,8 @@ from sheets.suffixes import apply_units
 from sheets.table import Column, ColumnKind, Labels
 
 _PERIOD_NAME = re.compile(
-    r"(?<![^\W\d_])(?:years?|yr|period|time|date|wave|год[аы]?|период|дата|jahr|année)(?![^\W\d_])",
+    r"^time$|(?<![^\W\d_])(?<!per[ _])(?<!\bв )(?<!за )"
+    r"(?:years?|yr|period|date|wave|год[аы]?|период|дата|jahr|année)(?![^\W\d_])",
     re.IGNORECASE,
 )
 _TWO_CAPITALS = re.compile("[A-Z]{2}")

@@ -63,14 +63,14 @@ def _is_decimal(mark: str, cells: Cells, convention: Convention) -> tuple[bool, 
     if own:
         return size is not False, False
     if convention.mark == mark:
-        return size is not False, size is not False
+        return True, size is not False
     if convention.mark:
         # Russian tables never group digits with a point, so that one needs the sizes to agree.
         return size is True, size is False or (size is None and mark == ",")
     if mark == "." and convention.separator == ",":
         return True, True
     if size is not None:
-        return size, size or mark == ","
+        return size, size or (mark == "," and convention.separator != ";")
     return mark == "." or convention.separator != ",", False
 
 
@@ -81,14 +81,8 @@ def _size_says_decimal(mark: str, cells: Cells) -> bool | None:
     if not sure.any():
         return None
     others, small = np.abs(cells.numbers[sure]), np.abs(cells.numbers[doubtful])
-    # The smallest grouped numbers lie just above the largest that need no grouping.
-    whole = (others == np.floor(others)).all()
-    anchor = np.log10(others.max() if whole and others.max() < 1000 else np.median(others))
-    gaps = [np.abs(np.log10(small * scale) - anchor) for scale in (1, 1000)]
-    as_decimal, as_thousands = (float(np.quantile(gap, 0.25 if whole else 0.5)) for gap in gaps)
-    if whole and others.max() < 1000:
-        typical = np.log10(np.median(small) / np.median(others))
-        if abs(typical) < 0.3:
-            return True
-        return False if typical < -1 and others.max() >= 100 else None
-    return as_decimal < as_thousands if abs(as_decimal - as_thousands) > 1 else None
+    typical = float(np.log10(np.median(small) / np.median(others)))
+    if (others == np.floor(others)).all() and others.max() < 1000:
+        # Grouped numbers would be the largest of the column, however far above its median.
+        return True if abs(typical) < 0.3 else False if typical < -1 and others.max() >= 100 else None
+    return typical > -1 if not -2 < typical <= -1 else None

@@ -99,7 +99,10 @@ def gather(
         if survey.far_cells:
             cells = cells[np.ix_(at_rows < height, at_columns < width)]
             at_rows, at_columns = at_rows[at_rows < height], at_columns[at_columns < width]
-        whole[np.ix_(at_rows, at_columns)] = cells
+        if len(at_rows) and len(at_columns) == width and at_rows[-1] - at_rows[0] < len(at_rows):
+            whole[at_rows[0] : at_rows[-1] + 1] = cells
+        else:
+            whole[np.ix_(at_rows, at_columns)] = cells
     return whole
 
 

@@ -18,9 +18,12 @@ NOTE = re.compile(
     r"|last updated|generated|exported|исполнитель|исп)\b\s*(?:[:.]|$)|[*©†¹²³]|\d\)|[a-z]\) )",
     re.IGNORECASE,
 )
+INDICATOR_COLUMN = re.compile(
+    r"indicator|series|variable|measure|metric|показател|индикатор|переменн", re.IGNORECASE
+)
 _NAMING_WORD = re.compile(
     r"(?:name|region|country|university|institution|student|unit|id|название|наименование|регион|субъект"
-    r"|страна|вуз|фио|студент)s?",
+    r"|страна|вуз|фио|студент|ед\. ?изм\.?|единица измерения)s?",
     re.IGNORECASE,
 )
 
@@ -70,6 +73,11 @@ def find_header(grid: Grid, choices: ReadingChoices) -> Header:
     return Header(top, end, finder.shape)
 
 
+def is_run_of_years(cells: Cells) -> bool:
+    """Years in a header lie close together, unlike salaries or test scores of the same size."""
+    return len(cells) > 1 and not (np.abs(np.diff(cells.numbers)) > 10).any()
+
+
 def _shape(cells: Cells) -> Shape:
     counts = cells.filled.sum(1)
     several = counts[counts > 1]
@@ -94,8 +102,10 @@ class _Finder:
         self.counts = self.filled.sum(1)
         self.wide = self.counts >= min(shape.usual_width, max(2, shape.usual_width / 2))
         self.headings = shape.heading_cells(cells)
+        # "x" means "no value" in a row of data, but it is also the commonest name for a column.
+        first = np.flatnonzero(self.wide)[:1]
+        self.headings[first] |= (cells.forms[first] == form.NO_VALUE) & shape.numeric
         self.values = (cells.valued & shape.numeric & ~self.headings & ~cells.years).sum(1)
-        self.years = (cells.years & shape.numeric & ~self.headings).sum(1)
         self.heading_counts = self.headings.sum(1)
         self.used = np.flatnonzero(self.filled[self.wide].sum(0) > 0.1 * self.wide.sum())
         last = rows[-1] if len(rows) else -1
@@ -115,7 +125,7 @@ class _Finder:
 
     def _best_row(self) -> int | None:
         """The first row that names most columns, above most of the data."""
-        scores = self.heading_counts + (self.cells.words & ~self.shape.numeric).sum(1)
+        scores = self.heading_counts + (self.cells.words & ~self.shape.numeric).sum(1) / 2
         heads = (self.heading_counts > self.values) & (self.counts >= min(2, self.shape.usual_width))
         data = self.wide & ~heads & (self.values > 0)
         heads &= np.cumsum(data) <= data.sum() / 2
@@ -152,7 +162,7 @@ class _Finder:
     def _is_data(self, index: int) -> bool:
         """Whether the first full row, which has mostly numbers, is a row of data like the rest."""
         row, numeric = self.cells[index], self.shape.numeric
-        if not numeric.any() or (row.words & numeric).any():
+        if not numeric.any() or ((row.forms >= form.NO_VALUE) & numeric).any():
             return False
         labels = [row.text(column) for column in np.flatnonzero(row.words).tolist()]
         if any(_NAMING_WORD.fullmatch(label) for label in labels):
@@ -182,32 +192,39 @@ class _Finder:
             return False
         if self.counts[index] == 1 and (self.filled[index, self.used[:1]].any() or self._spans_table(row)):
             return False
-        labelled = (self.filled[index] & ~self.shape.numeric).any()
-        if not labelled or not self._complete(top, row):
-            return bool(not labelled or self.heading_counts[index] > self.years[index]) and (
-                not labelled or self._is_fresh(index, spare=True)
-            )
-        return self._is_fresh(index, spare=False)
+        labels = np.flatnonzero(self.filled[index] & ~self.shape.numeric).tolist()
+        return not labels or self._is_header_with_label(top, index, labels[0])
 
-    def _is_fresh(self, index: int, *, spare: bool) -> bool:
+    def _is_header_with_label(self, top: int, index: int, label: int) -> bool:
         """Tells a further header row from a first row of data that has words or years for numbers."""
         row, columns = self.cells[index], np.flatnonzero(self.headings[index]).tolist()
-        below = self.cells[index + 1 :]
+        names = self._names(top, int(self.rows[index]), self.used[self.shape.numeric[self.used]])
+        grouped = not all(map(any, names)) or len(set(names)) < len(names)
         if row.years[columns].all():
-            return spare and len(columns) > 1
+            return grouped and is_run_of_years(row[columns])
+        below = self.cells[index + 1 :]
         repeats = sum(int(np.count_nonzero(below.texts[:, at] == row.texts[at])) for at in columns)
         if repeats > len(columns) * max(1, 0.1 * len(below)):
             return False
-        words = {row.text(column) for column in columns}
-        units = all(re.fullmatch(r"\(.*\)|\[.*\]|%", word) for word in words)
-        return spare or units or (len(words) > 1 and len(columns) >= 0.8 * self.shape.numeric.sum())
+        words = [row.text(column) for column in columns]
+        if grouped or all(re.fullmatch(r"\(.*\)|\[.*\]|%", word) for word in words):
+            return True
+        # Surveys are exported with the questions under their codes.
+        wordy = len(set(words)) == len(words) > 2 and np.median([len(word) for word in words]) > 12
+        return bool(wordy or _NAMING_WORD.fullmatch(row.text(label)))
 
     def _top_from(self, top: int, end: int) -> int:
         while top > 0 and end - top < TALLEST_HEADER:
-            if not (self._covered(top - 1) or self._heads_groups(top - 1, end)):
+            if self._covered(top - 1) or self._heads_groups(top - 1, end):
+                top -= 1
+            elif top - 1 not in self.index and self._repeats(top, end) and self._is_above_gap(top - 2, end):
+                top -= 2
+            else:
                 break
-            top -= 1
         return top
+
+    def _is_above_gap(self, row: int, end: int) -> bool:
+        return row in self.index and self.counts[self.index[row]] > 1 and self._heads_groups(row, end)
 
     def _covered(self, row: int) -> bool:
         """Whether a merged cell with text reaches from this row into the next."""
@@ -242,14 +259,14 @@ class _Finder:
         last = self.used[-1] if len(self.used) else 0
         return any(m.top == row and m.left <= first and m.right >= last for m in self.merges)
 
-    def _names(self, top: int, end: int) -> list[tuple[str, ...]]:
+    def _names(self, top: int, end: int, columns: Ints) -> list[tuple[str, ...]]:
         rows = range(top, min(end, self.grid.height))
-        return [tuple(self.grid.cells.text(row, column) for row in rows) for column in self.used.tolist()]
+        return [tuple(self.grid.cells.text(row, column) for row in rows) for column in columns.tolist()]
 
     def _repeats(self, top: int, end: int) -> bool:
-        names = [name for name in self._names(top, end) if any(name)]
+        names = [name for name in self._names(top, end, self.used) if any(name)]
         return len(set(names)) < len(names)
 
     def _complete(self, top: int, end: int) -> bool:
         """Whether these rows give every column a name of its own."""
-        return all(map(any, self._names(top, end))) and not self._repeats(top, end)
+        return all(map(any, self._names(top, end, self.used))) and not self._repeats(top, end)

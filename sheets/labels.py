@@ -12,6 +12,7 @@ from sheets.cells import chunks
 from sheets.table import Labels, name_key
 
 _SAME_LETTERS = str.maketrans("–—‑−ё’", "----е'", "\u200b\ufeff\u00ad")
+_VARIANT = re.compile(f"[{''.join(map(chr, _SAME_LETTERS))}]")
 _LOOKALIKES = str.maketrans("abcehkmoptxy", "авсенкмортху")
 _CYRILLIC = re.compile("[а-я]")
 _SHORT_FORMS = (
@@ -24,7 +25,7 @@ _SHORT_FORMS = (
 
 def label_key(text: str) -> str:
     key = name_key(text)
-    return key if key.isascii() else key.translate(_SAME_LETTERS)
+    return key.translate(_SAME_LETTERS) if not key.isascii() and _VARIANT.search(key) else key
 
 
 def unit_key(text: str) -> str:

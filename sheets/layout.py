@@ -40,7 +40,8 @@ class Layout:
     russian: bool
 
     def cells(self, column: int) -> Cells:
-        return self.cells_at(self.rows, np.full(len(self.rows), column))
+        rows = self._merged_from[column][self.rows] if column in self._merged_from else self.rows
+        return self.grid.cells[:, column][rows]
 
     def cells_at(self, rows: Ints, columns: Ints) -> Cells:
         """A cell merged over several rows gives its value to each."""

@@ -29,7 +29,9 @@ def check_layout(layout: Layout) -> None:
     if grid.dialect is None or header.top == header.end:
         return
     named = int(grid.dialect.widths[header.top : header.end].max())
-    beyond = grid.cells.forms[layout.rows, named:].any(1)
+    last_name = int(np.flatnonzero(np.r_[1, grid.cells.forms[header.top : header.end].any(0)])[-1])
+    longer = grid.dialect.widths[layout.rows] > named
+    beyond = longer & grid.cells.forms[:, last_name:].any(1)[layout.rows]
     if beyond.any():
         row = int(layout.rows[beyond.argmax()])
         text = msg(
@@ -140,6 +142,17 @@ def _doubts(layout: Layout) -> Iterator[Notice]:
             "The file stops in the middle of row {row}, which was left out. It may be cut short.", row=row
         )
         yield Notice("cut_off", text, "warning")
+    if layout.grid.dialect is not None:
+        widths = layout.grid.dialect.widths[layout.rows]
+        short = layout.rows[widths < np.median(widths)].tolist()
+        # Where many rows are short, the program that wrote them simply drops empty cells at the end.
+        if 0 < len(short) <= len(widths) / 4:
+            text = msg(
+                "These rows have fewer cells than the rest, so their last values count as missing: {rows}. "
+                "Check that no cell was lost in the middle.",
+                rows=tuple(str(row + 1) for row in short[:_LONGEST_LIST]),
+            )
+            yield Notice("short_rows", text, "warning")
     above = layout.grid.cells[: layout.header.top]
     full = above.filled.sum(1) >= 0.75 * layout.header.shape.usual_width
     if (full & above.valued.any(1)).sum() > 2:

@@ -20,7 +20,7 @@ _SYNONYMS = {"лет": "год", "г": "год", "б": "бал", "р": "руб",
 _SYNONYMS |= {"usd": "$", "us$": "$", "eur": "€"}
 # Units that people write beside only some of a column's numbers.
 _EVERYDAY = frozenset(
-    ("%", "$", "€", "£", "руб", "бал", "poi", "чел", "шт", "год", "yea", "kg", "кг", "cm", "см")
+    ("%", "$", "€", "£", "руб", "бал", "poi", "чел", "шт", "год", "yea", "kg", "кг", "cm", "см", "m", "м")
 )
 # Eurostat flags a value as a break, an estimate, provisional and so on.
 _FLAG = re.compile("[bdepu]{1,2}")
@@ -33,9 +33,13 @@ def apply_units(cells: Cells, numbers: Floats, progress: Progress) -> Bools:
     rows = np.flatnonzero(numeric & (cells.decimals < 0))
     rows = rows[np.not_equal(cells.texts[rows], np.array(None))]
     codes, texts = cells[rows].distinct()
-    parsed = [_unit(text) for part in chunks(len(texts), progress) for text in texts[part]]
-    if all(unit == (1, "") for unit in parsed):
+    words = [_unit_words(text) for part in chunks(len(texts), progress) for text in texts[part]]
+    if not any(words):
         return odd
+    # Alone, "m" is metres.
+    millions = any(word in ("k", "bn", "$", "€", "£") for unit in set(words) for word in unit)
+    known = {unit: _unit(unit, millions) for unit in set(words)}
+    parsed = [known[unit] for unit in words]
     scales = np.array([scale for scale, _ in parsed])[codes]
     units = np.array([unit for _, unit in parsed], object)[codes]
     # A multiplier that every number has is just the column's unit.
@@ -55,13 +59,15 @@ def apply_units(cells: Cells, numbers: Floats, progress: Progress) -> Bools:
     return odd
 
 
-def _unit(text: str) -> tuple[float, str]:
+def _unit_words(text: str) -> tuple[str, ...]:
+    bare = text[0].isdigit() and text[-1].isdigit()
+    return () if bare else tuple(read_text(text).unit.replace(".", " ").split())
+
+
+def _unit(words: tuple[str, ...], millions: bool) -> tuple[float, str]:
     """The multiplier, and the stem of the unit, which is the same for "балл" and "баллов"."""
-    if text[0].isdigit() and text[-1].isdigit():
-        return 1, ""
-    words = read_text(text).unit.replace(".", " ").split()
-    scale = _MULTIPLIERS[words.pop(0)] if words and words[0] in _MULTIPLIERS else 1
-    return scale, " ".join(_SYNONYMS.get(word, word[:3]) for word in words)
+    scale = _MULTIPLIERS.get(words[0], 1) if words and (millions or words[0] != "m") else 1
+    return scale, " ".join(_SYNONYMS.get(word, word[:3]) for word in words[scale > 1 :])
 
 
 def _match_percent_cells(cells: Cells, numbers: Floats, typed: Ints) -> None:

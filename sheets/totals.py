@@ -9,9 +9,11 @@ from algorithms.arrays import Bools, Ints
 from algorithms.progress import Progress
 from sheets.cell_text import without_marks
 from sheets.cells import Cells, chunks
+from sheets.grid import Grid
+from sheets.header import INDICATOR_COLUMN, Header
 
 _SUM = (
-    r"(?:итого|всего|в среднем|в целом)(?:[ ,]+(?:по|за|в|на|для|без|с)\b.*|[ ,]+\(?\d.*| \(.*\))?"
+    r"(?:итого|всего)\b.*|(?:в среднем|в целом)(?:[ ,]+(?:по|за|в|на|для|без|с)\b.*|[ ,]+\(?\d.*| \(.*\))?"
     r"|(?:общий |промежуточный )?итоги?(?: по .*)?|(?:среднее|сумма) по .*|среднее значение"
     r"|(?:grand |sub-? ?|overall )?totals?(?:,? (?:for|of|all|in|across) .*| ?[:(].*)?"
     r"|(?:national|overall|world|oecd|eu)[- ]+(?:total|average|mean)|average (?:for|of|across) .*"
@@ -42,17 +44,22 @@ _COUNTRY_GROUP = (
 _KINDS = re.compile(
     rf"(?P<sum>{_SUM})|(?P<statistic>{_STATISTIC})|(?P<world>{_WORLD})|(?P<russia>{_RUSSIA})"
     rf"|(?P<district>{_DISTRICT})|(?P<bare_district>{_DISTRICT_NAME})|(?P<countries>{_COUNTRY_GROUP})"
-    r"|(?P<subtotal>(?P<before>.+?)[ ,]+(?:total|итог|итого|всего)|(?:total|итого|всего)[ ,]+(?P<after>.+))"
+    r"|(?P<subtotal>(?P<before>.+?)[ ,]+(?:total|итог|итого|всего)|total[ ,]+(?P<after>.+))"
 )
 _RUSSIAN_REGION = re.compile(r"\b(?:область|обл|край|округ|фо|oblast|krai|okrug|region|district)\b")
 _ENDS_IN_NUMBER = re.compile(r"(?!итого|всего|total|eu)[^\W\d]+[ _-]?\d+", re.IGNORECASE)
 _MANY_NAMES = 15
 
 
-def total_rows(cells: Cells, rows: Ints, numeric: Bools, progress: Progress) -> Bools:
+def total_rows(grid: Grid, rows: Ints, header: Header, progress: Progress) -> Bools:
     """Which of these rows of a sheet are totals."""
     totals = np.zeros(len(rows), np.bool_)
+    cells, numeric = grid.cells, header.shape.numeric
     worded = cells.words[rows]
+    for column in np.flatnonzero(worded.any(0)).tolist():
+        # Among indicators, "Total" is one more indicator.
+        if any(INDICATOR_COLUMN.search(cells.text(row, column)) for row in range(header.top, header.end)):
+            worded[:, column] = False
     columns = {}
     for column in np.flatnonzero(worded.any(0)).tolist():
         progress(column / len(numeric))
@@ -120,7 +127,7 @@ def _plain(text: str) -> str:
 def _adds_up(cells: Cells, row: int, others: Ints, numeric: Bools, unnamed: bool) -> bool:
     """Whether the row's numbers are the sums of their columns or, if it has no name, their means."""
     columns = np.flatnonzero(numeric & np.isfinite(cells.numbers[row]) & (cells.numbers[row] != 0))
-    if len(columns) < (1 if unnamed else 2):
+    if len(columns) < (1 if unnamed else 2 if len(others) >= 10 else 3):
         return False
     for column in columns.tolist():
         values = cells.numbers[others, column]

@@ -10,16 +10,14 @@ from algorithms.arrays import Ints
 from algorithms.progress import Progress
 from sheets import cell_text as form
 from sheets.cells import Cells
+from sheets.header import INDICATOR_COLUMN
 from sheets.labels import merged_labels, unit_key
 from sheets.layout import Layout
 from sheets.skipped import Role
 from sheets.table import Labels
 
-_INDICATOR = re.compile(
-    r"indicator|series|variable|measure|metric|показател|индикатор|переменн", re.IGNORECASE
-)
 _UNIT = re.compile(
-    r"countr|region|universit|institution|state|city|school|faculty|entity|^id$"
+    r"countr|region|universit|institution|state|city|school|faculty|entity|place|location|^id$"
     r"|стран|регион|субъект|территор|вуз|университет|город|район|факультет",
     re.IGNORECASE,
 )
@@ -46,7 +44,7 @@ class Dimension:
 
     @property
     def names_indicators(self) -> bool:
-        return bool(_INDICATOR.search(self.name))
+        return bool(INDICATOR_COLUMN.search(self.name))
 
 
 def dimension(name: str, column: int, cells: Cells, progress: Progress) -> Dimension:
@@ -101,7 +99,7 @@ def unit_dimension(dimensions: Sequence[Dimension], periods: Ints) -> Dimension 
     if periods.max() > 0:
         candidates = [one for one in candidates if one.count < np.count_nonzero(one.labels.codes >= 0)]
     pairs = {one: variety(one.labels.codes, periods) for one in candidates}
-    if not pairs:
+    if not pairs or 1 < len(periods) == variety(periods):
         return None
     most = max(pairs.values())
     named = [one for one in candidates if _UNIT.search(one.name)]

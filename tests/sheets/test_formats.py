@@ -128,6 +128,7 @@ def test_a_hash_in_a_header_is_no_comment(tmp_path):
     ("text", "code", "words"),
     [
         ("name,a,b\nx,1,2\nUniversity of Y, North,3,4\nz,5,6\n", "ragged_row", "Row 3 has 4 cells"),
+        ("name,a,\nx,1,\ny, North,2,\nz,3,\n", "ragged_row", "Row 3 has 4 cells"),
         ("name,a\nx,1,5\ny,2,5\n", "ragged_row", "Row 2 has 3 cells"),
         ('name,a,b\nx,1,2\n"y,3,4\nz,5,6\nw,7,8\n', "open_quote", "line 3"),
         ('name,a,b\nx,1,2\n"y,3,4\nz,5,6\n"w",7,8\n', "open_quote", "line 3"),
@@ -142,6 +143,10 @@ def test_broken_text_is_refused_by_line(tmp_path, text, code, words):
     (tmp_path / "a.csv").write_text(text)
     found, message = refusal(tmp_path / "a.csv")
     assert (found, words in message) == (code, True)
+
+
+def test_an_odd_short_row_is_reported(tmp_path):
+    assert ": 3." in notices(from_text(tmp_path, "n,a,b\nw,1,2\nx,3\ny,5,6\nz,7,8\n"))["short_rows"]
 
 
 def test_a_text_file_cut_in_mid_row_loses_only_that_row(tmp_path):

@@ -294,3 +294,22 @@ def test_the_preview_works_when_reading_fails(tmp_path):
     assert (blank.height, blank.used_sheets) == (0, ("Arts",))
     (tmp_path / "a.csv").write_bytes("Вуз;Балл\n".encode("cp1251"))
     assert preview(open_source(tmp_path / "a.csv"), ReadingChoices(encoding="utf_8")).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        (";exam;test\nA;ill;away\nB;4;5\nC;3;4\nD;5;5", ("Column A", "exam", "test"), 4),
+        ("name;mark;test\nA;зачет;отл\nB;4;5\nC;3;4\nD;5;5", ("name", "mark", "test"), 4),
+        ("name;sat;sat\nA;1900;2000\nB;1400;1500\nC;1300;1400\nD;1500;1500", ("name", "sat", "sat (2)"), 4),
+        ("name;a;b\nA;1;2\nB;1;2\n\nC;1900;2000\n\nD;ill;ill\nE;3;4", ("name", "a", "b"), 5),
+        (",name,x\n0,A,1.5\n1,B,2.5\n2,C,3", ("Column A", "name", "x"), 3),
+        ("name;a;b\nA;1;1\nB;1;2\nC;2;1\nD;1;1\nE;5;5", ("name", "a", "b"), 5),
+        ("name;indicator;a\nA;Total;3\nA;Urban;1\nB;Total;5\nB;Urban;2", ("name", "indicator", "a"), 4),
+        ("name;a\nGroup one;\nA;1\nB;2\nGroup two;\nC;3", ("name", "a"), 3),
+        ("name;Exam;\n\n;max;max\nA;1;2\nB;2;3", ("name", "Exam max", "Exam max (2)"), 2),
+    ],
+)
+def test_rows_that_look_like_something_else(text, names, rows):
+    table = read_table(pasted_source(text), ReadingChoices())
+    assert (table.names, len(table)) == (names, rows)

@@ -36,7 +36,8 @@ def outcome(path):
 
 
 def repeated(rows, columns, gap=""):
-    cell = f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="float" office:value="1"/>'
+    one = 'office:value-type="float" office:value="1"'
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}" {one}/>'
     return f'<table:table-row table:number-rows-repeated="{rows}">{gap}{cell}</table:table-row>'
 
 
