@@ -22,10 +22,12 @@ _FEWEST_NODES = 44
 _MOST_NODES = 100
 # An outcome with no more values than this is a scale of marks, which has no tails to stray into.
 _FEW_MARKS = 12
-# The joint fit needs the input's error to cause this share of the scatter, few ties, and little skew.
+# The joint fit needs the input's error to cause this share of the scatter, few ties, little skew, and
+# cells that are not too thin on average.
 _LEAST_ERROR_SHARE = 0.2
 _MOST_TIED = 0.05
 _MOST_SKEW = 0.15
+_FEWEST_A_CELL = 25
 # Strays are spread over this many times the outcome's range, so that a skewed scatter's tail is not one.
 _STRAY_REACH = 3
 
@@ -192,6 +194,7 @@ class _Stages:
         skew = abs(np.average(residuals**3, weights=rows))
         symmetric = skew < _MOST_SKEW + 2.5 * np.sqrt(6 / len(self.sample))
         suits = error_share > _LEAST_ERROR_SHARE and symmetric and not self.tied
+        suits = suits and len(self.sample) >= _FEWEST_A_CELL * bins.cell_count
         return optimum, total * max(1 - error_share, 0.01), bool(suits)
 
     def fit_jointly(self, density: Optimum, means: Optimum, progress: Progress) -> tuple[Optimum, float]:

@@ -108,8 +108,9 @@ class LocalLines:
             distances += (column - value[:, None].astype(np.float32)) ** 2
         reach = np.sort(distances, axis=1)[np.arange(len(nodes)), neighbours - 1]
         # Slightly wider, so that neighbours which all tie with the farthest still have weight.
-        distances *= (1 / (reach * (1 + 1e-6) + 1e-12))[:, None]
-        np.minimum(distances, 1, out=distances)
+        reach = (reach * (1 + 1e-6) + 1e-12)[:, None]
+        np.minimum(distances, reach, out=distances)
+        distances /= reach
         closeness = 1 - distances * np.sqrt(distances)
         weights: Floats = (closeness * closeness * closeness).astype(float)
         return weights

@@ -37,7 +37,8 @@ _PERSON = {
 }
 _LABEL = {r"id\b|code|no\b|number|year\b$|date|mode|order|код|номер|год\b|дата|п п\b": 1}
 _AMOUNT = {
-    r"age\b|hours|income|count|share|rate|absen|attend|возраст|час|доход|числ|колич|дол[яи]|пропуск|посещ": 1
+    r"age\b|hours|income|count\b|share|rate|absen|attend": 1,
+    r"возраст|час(?:ов|ы)?\b|доход|числ|колич|дол[яи]|пропуск|посещ": 1,
 }
 _MOST_GUESSED_GROUPS = 30
 _MOST_UNNAMED_CODES = 12
@@ -129,7 +130,7 @@ def _is_quantity(column: Column) -> bool:
     values = np.unique(column.numbers[~np.isnan(column.numbers)])
     if len(values) <= 2:
         return False
-    if any(_strongest(column, patterns) for patterns in (_AMOUNT, _OUTCOME, _TOTAL)):
+    if any(_strongest(column, patterns) for patterns in (_AMOUNT, _TOTAL)):
         return True
     if _strongest(column, _GROUP) or _strongest(column, _LABEL):
         return False

@@ -120,6 +120,12 @@ def _reading_notices(view: View) -> Iterator[Notice]:
                 outcome=block.name,
             )
             yield Notice("floor_heap", text, "warning")
+    if not view.one_scale:
+        text = msg(
+            "The results seem to be on different scales, so one pass mark cannot suit them all. Look at "
+            "one at a time."
+        )
+        yield Notice("different_scales", text, "warning")
     if model.quantities:
         yield Notice(
             "quantities",

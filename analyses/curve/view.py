@@ -113,6 +113,12 @@ class View:
             return self.levels
         return [level for level in (self.first, self.second) if level]
 
+    @cached_property
+    def one_scale(self) -> bool:
+        """Whether the outcome columns look like marks on the same scale."""
+        tops = [abs(block.forecast.bounds[1]) for block in self.model.blocks]
+        return max(tops) <= 1.6 * min(tops)
+
     def domains(self) -> dict[str, Domain]:
         grid, marks = self.grid.tolist(), self.block.forecast.scatter.marks.tolist()
         domains: dict[str, Domain] = {

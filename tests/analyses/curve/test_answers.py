@@ -189,3 +189,11 @@ def test_the_example_is_guessed_as_it_is_set_up(language):
         ANALYSIS.guess(table.only(ANALYSIS.columns_used(example.settings)), example.settings)
         == example.settings
     )
+
+
+def test_results_on_different_scales_are_not_compared(table_of, fit):
+    data = students(300, 11, lambda p, g: p / 3)
+    report = ANALYSIS.present(fit(table_of(**data, z=data["y"] / 20), outcome=("y", "z")), Question())
+    assert "different_scales" in codes(report)
+    assert "At equal preparation" not in sentences(report)
+    assert "counts most" not in sentences(report)
