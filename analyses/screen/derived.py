@@ -18,7 +18,7 @@ from sheets.table import Column, Table, name_key
 
 @dataclass(frozen=True)
 class Index:
-    # Also the name of its column in the scheme.
+    # Also the name of its column in saved schemes, so neither it nor its translations may change.
     title: Message
     formula: Callable[..., Floats]
     # Fields of `DerivedRow`, in the order of the formula's arguments.
@@ -61,7 +61,9 @@ def _input(field: str, label: Message) -> Any:
 
 @dataclass(frozen=True)
 class DerivedRow:
-    index: str = option("body_mass", Choice({key: one.title for key, one in INDICES.items()}), msg("Index"))
+    index: str = option(
+        "body_mass", Choice({key: one.title for key, one in INDICES.items()}), msg("Derived index")
+    )
     mass: str | None = _input("mass", msg("Body mass, kg"))
     height: str | None = _input("height", msg("Height, cm"))
     chest: str | None = _input("chest", msg("Chest girth, cm"))

@@ -29,7 +29,7 @@ _QUESTIONS = (
     (msg("Health"), (msg("I wake up fresh"), msg("I climb stairs easily"), msg("I have headaches"))),
     (msg("Mood"), (msg("I feel calm"), msg("I enjoy my studies"), msg("I feel lonely"))),
     (msg("Living conditions"), (msg("My room is quiet"), msg("My room is warm"), msg("I run out of money"))),
-    (msg("Values"), (msg("I plan ahead"), msg("I volunteer"), msg("I put things off"))),
+    (msg("Personal values"), (msg("I plan ahead"), msg("I volunteer"), msg("I put things off"))),
 )
 # By field of a derived index: the header, the mean, the slope on health, and the noise.
 _MEASUREMENTS: dict[str, tuple[Message, float, float, float]] = {

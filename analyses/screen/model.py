@@ -69,6 +69,10 @@ class Evaluation:
     bunch_predicted: Floats
     bunch_measured: Floats
 
+    @property
+    def baseline_r2(self) -> float:
+        return max(one.r2 for one in (self.ridge, self.forest) if one is not None)
+
 
 @dataclass(frozen=True, eq=False)
 class Division:

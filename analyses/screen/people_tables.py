@@ -27,7 +27,7 @@ def invitations_table(scorer: Scorer, listing: Listing) -> ResultTable:
     ]
     columns = (
         ResultColumn("place", msg("In turn"), np.arange(1.0, len(rows) + 1), ".0f"),
-        ResultColumn("name", msg("Name"), [people.labels[row] for row in rows.tolist()]),
+        ResultColumn("name", msg("Person’s name"), [people.labels[row] for row in rows.tolist()]),
         *_divisions(people, rows),
         _risk(listing.everyone.risk[rows]),
         _weakest_group(scorer, people, rows),
@@ -53,7 +53,7 @@ def rows_table(scorer: Scorer, listing: Listing) -> ResultTable:
     invited[listing.invited] = 1
     repeats = people.labels is not people.names
     columns = [
-        ResultColumn("name", msg("Name"), people.names),
+        ResultColumn("name", msg("Person’s name"), people.names),
         *_divisions(people, rows),
         _risk(listing.everyone.risk),
         *_predictions(scorer, people.predicted),
@@ -86,7 +86,11 @@ def rows_table(scorer: Scorer, listing: Listing) -> ResultTable:
 def withheld_rows_table() -> ResultTable:
     """The columns that scripts expect, with nobody in them."""
     nothing = np.empty(0)
-    columns = (ResultColumn("name", msg("Name"), ()), _risk(nothing), *_interval(nothing, nothing, nothing))
+    columns = (
+        ResultColumn("name", msg("Person’s name"), ()),
+        _risk(nothing),
+        *_interval(nothing, nothing, nothing),
+    )
     note = msg("Nobody is listed, since the answers do not show who is at risk.")
     return ResultTable("rows", msg("Everyone"), columns, personal=True, note=note)
 

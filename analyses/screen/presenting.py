@@ -12,8 +12,6 @@ from analyses.screen.view import View, view_of
 from messages import Notice, msg
 from reports.report import Domain, Figure, Range, Report, ResultTable
 
-# A baseline further ahead than this in R² is worth a warning.
-_CLEARLY_BEHIND = 0.03
 # A slider over more than this could not be set to the person.
 _SLIDER_APPOINTMENTS = 1000
 
@@ -47,13 +45,9 @@ def _weightiest(model: Model) -> str:
     return model.scorer.items[int(np.argmax(influence.round(11)))].column
 
 
-def _best_baseline(model: Model) -> float:
-    return max(one.r2 for one in (model.evaluation.ridge, model.evaluation.forest) if one is not None)
-
-
 def _accuracy_notices(model: Model) -> Iterator[Notice]:
-    ours, theirs = model.evaluation.cascade.r2, _best_baseline(model)
-    if theirs > max(ours, _CLEARLY_BEHIND) + _CLEARLY_BEHIND:
+    ours, theirs = model.evaluation.cascade.r2, model.evaluation.baseline_r2
+    if theirs > max(ours, sentences.CLEARLY_BEHIND) + sentences.CLEARLY_BEHIND:
         text = msg(
             "A plain method on the raw answers explains more than the cascade: {theirs:.0%} against "
             "{ours:.0%}. Check the directions in the scheme and the method options.",
@@ -97,7 +91,7 @@ def _domains(view: View) -> dict[str, Domain]:
 def _figures(view: View) -> Iterator[Figure]:
     evaluation, scorer = view.model.evaluation, view.model.scorer
     yield Figure("r2", msg("Variation explained (R²)"), evaluation.cascade.r2, ".2f")
-    yield Figure("r2_baseline", msg("R² of the best plain method"), _best_baseline(view.model), ".2f")
+    yield Figure("r2_baseline", msg("R² of the best plain method"), evaluation.baseline_r2, ".2f")
     yield Figure("hit_rate", msg("Hits"), evaluation.cascade.hit_share, ".0%")
     yield Figure(
         "hit_rate_constant", msg("Hits of one guess for everyone"), evaluation.constant.hit_share, ".0%"

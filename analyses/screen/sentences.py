@@ -4,15 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.cascade.validation import FOLDS
+from algorithms.cascade.validation import FOLDS, is_predictive
 from analyses.screen.model import Model, Scorer
 from analyses.screen.people_tables import reason
 from analyses.screen.view import Listing, View
 from messages import Message, msg, plural
 
+# A baseline further ahead than this in R² is worth a warning.
+CLEARLY_BEHIND = 0.03
+
 
 def headline(view: View) -> Message:
     evaluation = view.model.evaluation
+    if not evaluation.predicts_score and is_predictive(
+        evaluation.baseline_r2 - CLEARLY_BEHIND, evaluation.persons
+    ):
+        return msg(
+            "With this scheme and these options the model predicts nothing useful, "
+            "so no list of names is offered."
+        )
     if not evaluation.predicts_score:
         return msg("These answers predict nothing useful about the outcome, so no list of names is offered.")
     if not evaluation.predicts_risk:

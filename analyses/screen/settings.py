@@ -18,7 +18,7 @@ def _has_no_threshold(settings: "Settings") -> bool:
 @dataclass(frozen=True)
 class Settings:
     name: str | None = option(
-        None, OneColumn(optional=True), msg("Name"), msg("What to call each person in the list.")
+        None, OneColumn(optional=True), msg("Person’s name"), msg("What to call each person in the list.")
     )
     id: str | None = option(
         None,

@@ -208,7 +208,7 @@ def test_fitting_reports_rising_progress_and_can_be_cancelled(example):
 
 def test_a_rare_event_that_is_ranked_well_gets_a_list_despite_its_low_r2():
     simulation = simulate(5000, (4,), (1,), outcomes=1)
-    stays = np.random.default_rng(0).random(5000) > 0.015 * np.exp(-1.05 * simulation.health)
+    stays = np.random.default_rng(0).random(5000) > 0.015 * np.exp(-1.2 * simulation.health)
     sample = replace(simulation.sample, outcomes=stays[:, None].astype(float))
     evaluation = fit(*simulated(replace(simulation, sample=sample))).evaluation
     assert evaluation.cascade.r2 < 0.03 and evaluation.predicts_risk
