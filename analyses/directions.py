@@ -115,7 +115,7 @@ def propose_directions(names: Sequence[str], values: Floats) -> tuple[ProposedDi
     named = [direction_from_name(name) for name in names]
     if all(named):
         return tuple(proposal for proposal in named if proposal)
-    ranks = _standard_ranks(values[:: max(1, len(values) // _SAMPLED_ROWS)])
+    ranks = standard_ranks(values[:: max(1, len(values) // _SAMPLED_ROWS)])
     signs = np.array([0.0 if p is None else 1.0 if p.direction == "higher" else -1.0 for p in named])
     if not signs.any():
         leading = np.linalg.eigh(ranks.T @ ranks)[1][:, -1]
@@ -146,7 +146,7 @@ def _correlated(correlation: float, least: float) -> ProposedDirection:
     return ProposedDirection("higher", "none", UNSURE)
 
 
-def _standard_ranks(values: Floats) -> Floats:
+def standard_ranks(values: Floats) -> Floats:
     """Each column's mid-ranks, centred and of length 1, with 0 for a missing value."""
     ranks = np.zeros(values.shape)
     for column, numbers in enumerate(values.T):

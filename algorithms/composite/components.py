@@ -70,15 +70,17 @@ def principal_loadings(correlations: Floats) -> Floats:
     return np.asarray(vectors.swapaxes(-1, -2)[..., ::-1, :] * lengths[..., ::-1, None])
 
 
-def agreed_by_order(loadings: Floats) -> Floats:
+def agreed_by_order(loadings: Floats, anchor: Floats) -> Floats:
     """The published rule: the k-th component of each period, turned to agree with the periods before it.
 
-    `loadings` is samples by periods by components by indicators.
+    `loadings` is samples by periods by components by indicators. Swapped components can be at right angles,
+    and agree neither way. They then lean towards `anchor`, so that the indicators' order decides nothing.
     """
-    agreed = loadings.copy()
+    agreed = loadings * np.where(loadings @ anchor < 0, -1.0, 1.0)[..., None]
     so_far = agreed[:, 0].copy()
     for period in range(1, agreed.shape[1]):
-        agreed[:, period] *= np.where((agreed[:, period] * so_far).sum(axis=-1, keepdims=True) < 0, -1, 1)
+        agreement = (agreed[:, period] * so_far).sum(axis=-1, keepdims=True)
+        agreed[:, period] *= np.where(agreement < -1e-9, -1, 1)
         so_far += agreed[:, period]
     return agreed
 
@@ -88,11 +90,13 @@ def agreed_by_assignment(loadings: Floats, reference: Floats) -> Floats:
     from scipy.optimize import linear_sum_assignment
 
     size = loadings.shape[-1]
-    likeness = (reference[:, None] @ loadings.swapaxes(-1, -2)).reshape(-1, size, size)
+    # With the period's components as rows, the solver needs half the time.
+    likeness = (loadings @ reference[:, None].swapaxes(-1, -2)).reshape(-1, size, size)
     partners = np.array([linear_sum_assignment(costs)[1] for costs in -np.abs(likeness)])
     matrices = np.arange(len(likeness))[:, None]
-    matched = loadings.reshape(-1, size, size)[matrices, partners]
-    matched *= np.where(likeness[matrices, np.arange(size), partners] < 0, -1.0, 1.0)[..., None]
+    signs = np.where(likeness[matrices, np.arange(size), partners] < 0, -1.0, 1.0)
+    matched = np.empty(likeness.shape)
+    matched[matrices, partners] = loadings.reshape(-1, size, size) * signs[..., None]
     return np.asarray(matched.reshape(loadings.shape))
 
 

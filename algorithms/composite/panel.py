@@ -71,6 +71,12 @@ class Panel:
         return np.asarray(self.observed.mean(axis=(0, 1)))
 
     @cached_property
+    def kurtosis(self) -> Floats:
+        """Within periods. It is 3 for normal values, and far more where a few units stand apart."""
+        squares = (self.scaled - self.scaled.mean(axis=1, keepdims=True)) ** 2
+        return ratio((squares**2).mean(axis=(0, 1)), squares.mean(axis=(0, 1)) ** 2)
+
+    @cached_property
     def _pairs(self) -> Bools:
         # A filled value echoes its neighbours, and would make noise look persistent.
         return self.observed[1:] & self.observed[:-1]

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.composite.components import ratio
 from algorithms.composite.weights import shares
 from algorithms.places import competition_places
 
 POINTS = 100.0
+_LEAST_OPPOSITION = 0.1
+_ONE_SIDED_5_PERCENT = 1.65
 
 
 def score_weights(weights: Floats, blocks: Ints) -> Floats:
@@ -39,6 +41,8 @@ class Influence:
     effective_weights: Floats
     # Each indicator's correlation with the index of the others.
     fit_with_others: Floats
+    # Where that correlation is negative beyond chance.
+    opposed: Bools
 
 
 def influence(scaled: Floats, weights: Floats) -> Influence:
@@ -48,9 +52,9 @@ def influence(scaled: Floats, weights: Floats) -> Influence:
     total = np.asarray(weights @ with_index)
     others = np.maximum(total - 2 * weights * with_index + weights**2 * own, 0.0)
     others[others < 1e-9 * total] = 0.0
-    return Influence(
-        ratio(weights * with_index, total), ratio(with_index - weights * own, np.sqrt(own * others))
-    )
+    fit = ratio(with_index - weights * own, np.sqrt(own * others))
+    chance = max(_LEAST_OPPOSITION, _ONE_SIDED_5_PERCENT / np.sqrt(scaled.shape[1]))
+    return Influence(ratio(weights * with_index, total), fit, fit < -chance)
 
 
 @dataclass(frozen=True, eq=False)

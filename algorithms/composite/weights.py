@@ -55,7 +55,7 @@ def weigh(
         if method == "stable":
             agreed = agreed_by_assignment(loadings, principal_loadings(mean_correlations[-1]))
         else:
-            agreed = agreed_by_order(loadings)
+            agreed = agreed_by_order(loadings, panel.deviations(panel.whole)[0, panel.members[block]])
         components.append(
             empirical_components(agreed, threshold=threshold, least_spread=_LEAST_SPREAD[method])
         )

@@ -4,7 +4,6 @@ import numpy as np
 
 from analyses.index.model import chosen
 from analyses.index.view import View
-from analyses.index.weight_tables import opposed
 from messages import Message, Notice, msg, plural
 
 # Drawing in the extremes is worth a mention once it has shortened a range this many times.
@@ -62,7 +61,7 @@ def formula_notices(view: View) -> list[Notice]:
             names=names,
         )
         notices.append(Notice("negative_weight", text, "warning"))
-    if names := chosen(formula.names, opposed(view)):
+    if names := chosen(formula.names, evidence.opposed):
         text = msg(
             "Check the direction of: {names}. Units that do well there do worse on the rest.", names=names
         )

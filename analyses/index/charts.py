@@ -21,8 +21,12 @@ def place_charts(view: View) -> tuple[Chart, ...]:
         _trajectories(
             view, "trajectories", msg("Trajectories"), view.scores[0], Axis(msg("Index"), format=".1f")
         ),
-        _profile(view),
-        *(() if view.change is None else (_change(view, view.change.own, view.change.others_fell),)),
+        *(() if view.focus is None else (_profile(view),)),
+        *(
+            ()
+            if view.focus is None or view.change is None
+            else (_change(view, view.change.own, view.change.others_fell),)
+        ),
         _weights(view),
     )
 
@@ -81,7 +85,7 @@ def _trajectories(view: View, chart_id: str, title: Message, values: Floats, axi
             "Each line is one unit’s place. The chosen units are lit; with none chosen, the leaders."
         )
     else:
-        caption = msg("The scale is the same in every period, so a rising line means real values improved.")
+        caption = msg("The scale is the same in every period, so a unit can be compared with its own past.")
     x = Axis(msg("Period"), data.periods)
     return Chart(chart_id, title, x, axis, tuple(series), caption, "standings", main=axis.reversed)
 
@@ -95,7 +99,8 @@ def _intervals(view: View) -> Chart:
     units = order[near | lit]
     resampled = view.model.resampling is not None
     series = []
-    for rows, tone in ((units != view.focus, 0), (units == view.focus, "focus")):
+    tones: tuple[Tone, Tone] = (0, "focus")
+    for rows, tone in zip((units != view.focus, units == view.focus), tones, strict=True):
         low, high = view.bounds[0, :, view.at][:, units[rows]]
         if rows.any():
             series.append(
@@ -105,7 +110,7 @@ def _intervals(view: View) -> Chart:
                     link=_standing_rows(view, units[rows]),
                     low=low if resampled else None,
                     high=high if resampled else None,
-                    tone="focus" if tone else 0,
+                    tone=tone,
                 )
             )
     return Chart(
@@ -124,7 +129,7 @@ def _indicator_chart(
     view: View, chart_id: str, title: Message, x: Axis, bars: tuple[Bars, ...], caption: Message, table: str
 ) -> Chart:
     y = Axis(msg("Indicator"), view.model.formula.names)
-    main = chart_id == "weights" or (chart_id == "profile" and view.focus is not None)
+    main = chart_id in ("weights", "profile")
     return Chart(chart_id, title, x, y, bars, caption, table, main)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from analyses.index.model import chosen
 from analyses.index.place_tables import variant_label
-from analyses.index.view import FELL, NOT_JUDGED, ROSE, View
+from analyses.index.view import FELL, MOSTLY_FILLED, NOT_JUDGED, ROSE, View
 from messages import Message, msg, plural
 
 _NAMED = 3
@@ -46,12 +46,16 @@ def findings(view: View) -> tuple[Message, ...]:
     if not view.model.formula.has_signal:
         return _without_signal(view)
     about_places = _about_unit(view) if view.focus is not None else _about_leaders(view)
+    if (share := float(view.filled_share[view.at, view.profiled])) > 0:
+        unit = view.model.data.units[view.profiled]
+        text = msg("{share:.0%} of the index of {unit} rests on filled-in values.", share=share, unit=unit)
+        about_places.insert(0 if share >= MOSTLY_FILLED else len(about_places), text)
     return (*about_places, *_about_changes(view), *_about_weights(view), *_about_robustness(view))
 
 
 def _without_signal(view: View) -> tuple[Message, ...]:
     formula = view.model.formula
-    if any(components.active.any() for components in formula.evidence.components):
+    if not formula.evidence.reliability.any():
         cause = msg(
             "Differences between units neither last from one period to the next nor agree between indicators "
             "more than chance would have it. Any ranking would be a lottery."
@@ -85,8 +89,6 @@ def _about_unit(view: View) -> list[Message]:
                 "Allowing for noise, its place is between {best:,} and {worst:,}.", best=best, worst=worst
             )
             sentences.append(text)
-    if (share := float(view.filled_share[view.at, unit])) > 0:
-        sentences.append(msg("{share:.0%} of its index rests on values that were filled in.", share=share))
     sentences += _about_own_change(view)
     order = np.argsort(-view.leads, kind="stable")
     if strengths := tuple(names[position] for position in order[:_NAMED] if view.leads[position] > 1e-9):

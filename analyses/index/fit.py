@@ -13,10 +13,11 @@ from algorithms.composite.scores import influence, score_weights, scores
 from algorithms.composite.weights import weigh
 from algorithms.progress import Progress
 from analyses.analysis import NeedsConfirmation
-from analyses.index.guess import passed_over, proposal, require_columns, size_followers
+from analyses.index.guess import passed_over, proposal, require_columns
 from analyses.index.model import Evidence, Formula, Model, Resampling, blocks_of, orientation_of
 from analyses.index.selection import select
 from analyses.index.settings import Indicator, Settings
+from analyses.index.sizes import size_followers
 from messages import Notice, Problem, msg
 from sheets.table import Table
 
@@ -50,6 +51,7 @@ def fit(table: Table, settings: Settings, progress: Progress) -> Model:
         signal.reliability[0],
         effects.effective_weights,
         effects.fit_with_others,
+        effects.opposed & (signal.reliability[0] > 0),
         tuple(components.sample(0) for components in found.components),
     )
     formula = Formula(
@@ -79,7 +81,8 @@ def refine(table: Table, settings: Settings, model: Model, progress: Progress) -
     if len(draws) == 0:
         draws = formula.weights[None]
     bounds = place_bounds(model, draws, random, progress.part(0.55, 0.8, msg("Finding intervals of places")))
-    weight_bounds = np.quantile(draws, uncertainty.TAILS, axis=0)
+    low, high = np.quantile(draws, uncertainty.TAILS, axis=0)
+    weight_bounds = np.stack([np.minimum(low, formula.weights), np.maximum(high, formula.weights)])
     stage = progress.part(0.8, 1.0, msg("Checking robustness"))
     return replace(
         model,
@@ -104,7 +107,8 @@ def place_bounds(model: Model, draws: Floats, random: np.random.Generator, progr
 
 def _column_notices(table: Table, settings: Settings, indicators: tuple[Indicator, ...]) -> list[Notice]:
     notices = []
-    size, totals = size_followers(table, tuple(row.column for row in indicators if not row.divide_by))
+    undivided = tuple(row.column for row in indicators if not row.divide_by)
+    size, totals = size_followers(table, undivided, settings.period)
     if totals:
         text = msg(
             "These indicators grow with “{size}”, so large units gain by size alone: {names}. "

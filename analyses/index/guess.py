@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
 from analyses.directions import UNSURE, name_words, names_a_place, propose_directions
 from analyses.index.settings import Indicator, Settings
+from analyses.index.sizes import measures_of_size, size_followers
 from messages import Message, Problem, msg
 from sheets.table import Column, Table, name_key
 
@@ -18,17 +18,6 @@ _CODE = re.compile(
     r"\b(id|code|iso|zip|latitude|longitude|код|окато|октмо|инн|огрн|широта|долгота|п п)\b"
     r"|^(no|n|номер|year|год|)$|\b(group|группа)$"
 )
-_SIZE = re.compile(
-    r"(total )?(pop|population)( total)?( thousands?| millions?)?"
-    r"|(среднегодовая )?(численность населения|население)( всего)?( тыс| млн)?( чел| человек)?"
-)
-_RELATIVE = re.compile(
-    r"%|‰|\b(per|pc|rate|share|ratio|index|average|mean|доля|уровень|индекс|удельный|средн\w+)\b"
-    r"|\bна (\d|душу|одн)"
-)
-_TOTAL = re.compile(r"\bвсего\b")
-# An indicator whose logarithm follows that of the population this closely measures size.
-_SIZE_CORRELATION = 0.6
 
 
 def guess(table: Table, settings: Settings) -> Settings:
@@ -42,7 +31,7 @@ def guess(table: Table, settings: Settings) -> Settings:
         names = tuple(rows) or _guess_indicators(table, settings)
     proposing = any(name not in rows for name in names)
     if proposing:
-        rows = _proposed(table, names, divide=settings.indicators is None) | rows
+        rows = _proposed(table, names, settings) | rows
     blocks: dict[str, str] = {}
     preparation = tuple(
         replace(
@@ -75,17 +64,6 @@ def passed_over(table: Table, settings: Settings) -> tuple[str, ...]:
     used = {row.divide_by for row in settings.preparation or ()} | set(settings.indicators or ())
     fitting = used | set(_guess_indicators(table, settings))
     return tuple(column.name for column in _number_columns(table, settings) if column.name not in fitting)
-
-
-def size_followers(table: Table, names: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    """The column of population, if there is one, and those of `names` that are totals growing with it."""
-    size = next(
-        (c for c in table.columns if c.kind == "number" and _SIZE.fullmatch(name_words(c.name))), None
-    )
-    if size is None or (size.numbers <= 0).any():
-        return "", ()
-    totals = (name for name in names if name != size.name and not _is_relative(name))
-    return size.name, tuple(name for name in totals if _follows(table.column(name).numbers, size.numbers))
 
 
 def proposal(table: Table, settings: Settings) -> tuple[Message, ...]:
@@ -155,43 +133,37 @@ def _number_columns(table: Table, settings: Settings) -> list[Column]:
 
 
 def _guess_indicators(table: Table, settings: Settings) -> tuple[str, ...]:
-    names = [
+    names = tuple(
         column.name
         for column in _number_columns(table, settings)
-        if not (
-            _is_code(column.name) or names_a_place(column.name) or _SIZE.fullmatch(name_words(column.name))
-        )
-        and not _counts_rows(column)
-    ]
-    # Statistical yearbooks give a total beside each figure per head.
-    if sum(map(_is_relative, names)) >= 2:
-        names = [name for name in names if _is_relative(name) or not _TOTAL.search(name_words(name))]
-    return tuple(names)
+        if not (_is_code(column.name) or names_a_place(column.name) or _counts_rows(column))
+        and not (settings.unit and _numbers_units(column, table.column(settings.unit)))
+    )
+    sizes = measures_of_size(table, names, settings.period)
+    return tuple(name for name in names if name not in sizes)
 
 
 def _is_code(name: str) -> bool:
     return _CODE.search(name_words(name)) is not None
 
 
-def _is_relative(name: str) -> bool:
-    return "%" in name or _RELATIVE.search(name_words(name)) is not None
+def _numbers_units(column: Column, unit: Column) -> bool:
+    """Whether each unit has one whole number of its own, in every period."""
+    codes, numbers = unit.labels.codes, column.numbers
+    if 2 * len(unit.labels.names) > len(codes) or (numbers != np.round(numbers)).any():
+        return False
+    own = np.zeros(len(unit.labels.names) + 1)
+    own[codes] = numbers
+    return np.array_equal(own[codes], numbers) and len(np.unique(own[:-1])) == len(own) - 1
 
 
 def _counts_rows(column: Column) -> bool:
     return len(column.numbers) > 10 and np.array_equal(column.numbers - 1, np.arange(len(column.numbers)))
 
 
-def _follows(values: Floats, sizes: Floats) -> bool:
-    known = (values > 0) & (sizes > 0)
-    if known.sum() < 10:
-        return False
-    (own, shared), (_, other) = np.cov(np.log(values[known]), np.log(sizes[known]))
-    # A total grows about in proportion to size, whereas a rate may only lean that way.
-    return bool(shared > _SIZE_CORRELATION * np.sqrt(own * other) and shared > 0.5 * other > 0)
-
-
-def _proposed(table: Table, names: tuple[str, ...], *, divide: bool) -> dict[str, Indicator]:
-    size, totals = size_followers(table, names) if divide else ("", ())
+def _proposed(table: Table, names: tuple[str, ...], settings: Settings) -> dict[str, Indicator]:
+    # Columns that the user picked are taken as they are: a notice then points out totals.
+    size, totals = size_followers(table, names, settings.period) if settings.indicators is None else ("", ())
     values = np.column_stack([table.column(name).numbers for name in names])
     if totals:
         with np.errstate(over="ignore"):

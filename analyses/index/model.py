@@ -56,6 +56,7 @@ class Evidence:
     reliability: Floats
     effective_weights: Floats
     fit_with_others: Floats
+    opposed: Bools
     # One for each block.
     components: tuple[Components, ...]
 

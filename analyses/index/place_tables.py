@@ -54,7 +54,8 @@ def row_order(view: View) -> tuple[Ints, Ints]:
     periods, units = np.nonzero(~np.isnan(data.values).any(axis=-1))
     latest = np.maximum.accumulate(data.rows, axis=0)
     first = np.where(data.rows >= 0, data.rows, np.iinfo(np.int64).max).min(axis=0)
-    order = np.argsort(np.where(latest >= 0, latest, first - 0.5)[periods, units], kind="stable")
+    positions = np.where(data.rows >= 0, data.rows, np.where(latest >= 0, latest + 0.5, first - 0.5))
+    order = np.argsort(positions[periods, units], kind="stable")
     return periods[order], units[order]
 
 
@@ -137,9 +138,7 @@ def profile_table(view: View) -> ResultTable:
             period=data.periods[view.at],
             since=data.periods[view.since],
         )
-    return ResultTable(
-        "profile", msg("Profile"), tuple(columns), marked=filled, note=note, main=view.focus is not None
-    )
+    return ResultTable("profile", msg("Profile"), tuple(columns), marked=filled, note=note, main=True)
 
 
 def variant_label(view: View, variant: Variant) -> Message:

@@ -41,13 +41,13 @@ def _tables(view: View) -> tuple[ResultTable, ...]:
     if view.model.formula.has_signal:
         answers = (
             place_tables.standings_table(view),
-            place_tables.profile_table(view),
+            *(() if view.focus is None else (place_tables.profile_table(view),)),
             *answers,
             *place_tables.robustness_tables(view),
         )
     return (
         *answers,
-        weight_tables.blocks_table(view),
+        *((weight_tables.blocks_table(view),) if len(view.block_names) > 1 else ()),
         weight_tables.components_table(view),
         weight_tables.loadings_table(view),
         weight_tables.scales_table(view),

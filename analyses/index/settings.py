@@ -83,6 +83,7 @@ class Settings:
         Grid(Indicator, preview=_preview, confirms="confirmed"),
         msg("Directions and blocks"),
         msg("For each indicator: which way is better, its block, and any logarithm or division."),
+        resets=("indicators",),
     )
     confirmed: bool = option(False, Flag(), msg("Directions are confirmed"), flag=False)
     from_: str = option(

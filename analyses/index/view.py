@@ -17,7 +17,7 @@ from sheets.table import name_key
 # Verdicts on a change, as codes.
 ROSE, FELL, WITHIN_NOISE, NOT_JUDGED = range(4)
 # A value that rests on filled cells this much says nothing about change.
-_MOSTLY_FILLED = 0.5
+MOSTLY_FILLED = 0.5
 _LIT_BY_DEFAULT = 3
 
 
@@ -116,7 +116,7 @@ class View:
     def verdicts(self, earlier: int | Ints, later: int | Ints) -> Ints:
         """Whether each unit's change between two periods exceeds its noise; -1 where it has none."""
         change = self.scores[0, later] - self.scores[0, earlier]
-        guessed = np.maximum(self.filled_share[earlier], self.filled_share[later]) >= _MOSTLY_FILLED
+        guessed = np.maximum(self.filled_share[earlier], self.filled_share[later]) >= MOSTLY_FILLED
         beyond = np.abs(change) > self.margins + 1e-9
         cases = [np.isnan(change), guessed, beyond & (change > 0), beyond]
         return np.select(cases, [-1, NOT_JUDGED, ROSE, FELL], WITHIN_NOISE)

@@ -11,8 +11,6 @@ from analyses.index.view import View
 from messages import Message, msg
 from reports.report import Coded, ResultColumn, ResultTable
 
-# An indicator runs against the rest where its correlation with them is below this, beyond chance.
-_OPPOSED = -0.1
 _STATUSES = {
     "signal": msg("Signal"),
     "noise": msg("Noise"),
@@ -21,22 +19,15 @@ _STATUSES = {
 }
 
 
-def opposed(view: View) -> Bools:
-    formula = view.model.formula
-    chance = -1.65 / np.sqrt(len(view.model.data.units))
-    return (formula.evidence.fit_with_others < min(_OPPOSED, chance)) & (formula.evidence.reliability > 0)
-
-
-def statuses(view: View) -> list[str]:
-    formula = view.model.formula
+def _statuses(formula: Formula) -> list[str]:
     noise = formula.evidence.reliability == 0
-    cases = [noise, opposed(view), formula.weights == 0]
+    cases = [noise, formula.evidence.opposed, formula.weights == 0]
     return [str(status) for status in np.select(cases, ["noise", "opposed", "inactive"], "signal")]
 
 
 def weights_table(view: View) -> ResultTable:
     formula, resampling = view.model.formula, view.model.resampling
-    evidence, found = formula.evidence, statuses(view)
+    evidence, found = formula.evidence, _statuses(formula)
     known = 1.0 if formula.has_signal else np.nan
     directions = np.array([list(DIRECTIONS).index(row.direction) for row in formula.indicators])
     columns = [

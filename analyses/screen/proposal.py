@@ -7,8 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cascade.coding import Scale
-from analyses.directions import _standard_ranks as standard_ranks
-from analyses.directions import direction_from_name
+from analyses.directions import direction_from_name, standard_ranks
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen import vocabulary as words
 from analyses.screen.answers import FEW_ANSWERS, is_wordy, known_order, read_answers, with_answers_listed

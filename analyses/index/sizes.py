@@ -1,0 +1,76 @@
+"""Finds totals, which would turn an index of quality into an index of size."""
+
+import re
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from analyses.directions import name_words
+from sheets.table import Table
+
+_POPULATION = re.compile(
+    r"(total )?(pop|population)( total)?( thousands?| millions?)?"
+    r"|(среднегодовая )?(численность населения|население)( всего)?( тыс| млн)?( чел| человек)?"
+)
+_RELATIVE = re.compile(
+    r"\b(per|pc|rate|share|ratio|index|average|mean|доля|уровень|индекс|удельный)\b"
+    r"|\bсредн(ий|яя|ее|ие|едуш|емес)|\bна (\d|душу|одн)"
+)
+_PER_HEAD = re.compile(r" (per capita|per head|на душу населения)\b")
+_TOTAL = re.compile(r"\bвсего\b")
+_SIZE_CORRELATION = 0.6
+_LEAST_ELASTICITY = 0.5
+_FEWEST_ROWS = 10
+
+
+def size_followers(table: Table, names: tuple[str, ...], period: str | None) -> tuple[str, tuple[str, ...]]:
+    """The column of population, if there is one, and those of `names` that are totals growing with it."""
+    size = next((c for c in table.columns if c.kind == "number" and _is_population(c.name)), None)
+    if size is None or (size.numbers <= 0).any():
+        return "", ()
+    return size.name, _followers(table, tuple(n for n in names if n != size.name), size.numbers, period)
+
+
+def measures_of_size(table: Table, names: tuple[str, ...], period: str | None) -> set[str]:
+    """The population, and totals that stand beside their own figure per head or cannot be divided."""
+    found = {name for name in names if _is_population(name)}
+    divisible = bool(found)
+    if sum(map(_is_relative, names)) >= 2:
+        found |= {name for name in names if not _is_relative(name) and _TOTAL.search(name_words(name))}
+    by_words = {name_words(name): name for name in names}
+    for words, name in by_words.items():
+        total = by_words.get(_PER_HEAD.sub("", words), name)
+        if total != name:
+            found.add(total)
+            if not divisible:
+                with np.errstate(all="ignore"):
+                    heads = table.column(total).numbers / table.column(name).numbers
+                found.update(_followers(table, names, heads, period))
+    return found
+
+
+def _is_population(name: str) -> bool:
+    return "%" not in name and _POPULATION.fullmatch(name_words(name)) is not None
+
+
+def _is_relative(name: str) -> bool:
+    return "%" in name or _RELATIVE.search(name_words(name)) is not None
+
+
+def _followers(table: Table, names: tuple[str, ...], sizes: Floats, period: str | None) -> tuple[str, ...]:
+    periods = table.column(period).labels.codes + 1 if period else np.zeros(len(table), dtype=np.int64)
+    candidates = (name for name in names if not _is_relative(name))
+    return tuple(name for name in candidates if _follows(table.column(name).numbers, sizes, periods))
+
+
+def _follows(values: Floats, sizes: Floats, periods: Ints) -> bool:
+    """A total grows about in proportion to size, whereas a rate may only lean that way."""
+    known = (values > 0) & (sizes > 0) & np.isfinite(sizes)
+    if known.sum() < _FEWEST_ROWS:
+        return False
+    periods = periods[known]
+    counts = np.maximum(np.bincount(periods), 1)
+    # Within each period, since inflation would hide the link.
+    logs = [np.log(each[known]) for each in (values, sizes)]
+    (own, shared), (_, other) = np.cov([log - (np.bincount(periods, log) / counts)[periods] for log in logs])
+    return bool(shared > _SIZE_CORRELATION * np.sqrt(own * other) and shared > _LEAST_ELASTICITY * other > 0)

@@ -1,0 +1,114 @@
+"""Speed of the composite index: its resampling beside a loop over scikit-learn's PCA, and whole answers."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.decomposition import PCA
+
+from algorithms.arrays import Floats
+from algorithms.composite.panel import Panel
+from algorithms.composite.scaling import fit_scales
+from algorithms.composite.simulate import simulate_panel
+from algorithms.composite.uncertainty import resampled_weights
+from algorithms.composite.weights import SNR_THRESHOLD
+from algorithms.progress import SILENT
+from analyses.index import ANALYSIS
+from analyses.index.settings import Indicator, Question, Settings
+from benchmarks.harness import Row, seconds
+from sheets.reading import ReadingChoices, read_table
+from sheets.source import rows_source
+from sheets.table import Table
+
+RESAMPLES = 1000
+
+
+def scaled_panel(values: Floats, sizes: tuple[int, ...] = (), *, draw_in_extremes: bool = True) -> Panel:
+    """A complete panel on which higher is better, with blocks of these sizes or as one block."""
+    sizes = sizes or (values.shape[-1],)
+    scales = fit_scales(values, np.zeros(values.shape[-1], dtype=bool), draw_in_extremes=draw_in_extremes)
+    blocks = np.repeat(np.arange(len(sizes)), sizes)
+    return Panel(scales.scaled(values), np.ones(values.shape, dtype=bool), blocks)
+
+
+def _loadings(values: Floats) -> Floats:
+    model = PCA(svd_solver="covariance_eigh").fit(values)
+    return np.asarray(model.components_ * np.sqrt(model.explained_variance_)[:, None])
+
+
+def _block_weights(values: Floats) -> tuple[Floats, float]:
+    standard = (values - values.mean(axis=1, keepdims=True)) / values.std(axis=1, ddof=1, keepdims=True)
+    reference = _loadings(standard.reshape(-1, values.shape[-1]))
+    agreed = []
+    for period in standard:
+        loadings = _loadings(period)
+        likeness = reference @ loadings.T
+        rows, partners = linear_sum_assignment(np.abs(likeness), maximize=True)
+        agreed.append(loadings[partners] * np.sign(likeness[rows, partners])[:, None])
+    stack = np.array(agreed)
+    means, eigenvalues = stack.mean(axis=0), (stack**2).sum(axis=-1).mean(axis=0)
+    snr = np.abs(means) / np.hypot(stack.std(axis=0, ddof=1), 0.05)
+    active = snr > SNR_THRESHOLD
+    overall = np.cumsum((snr * active).sum(axis=1)) / np.cumsum(snr.sum(axis=1)) * np.cumsum(eigenvalues)
+    active[overall.argmax() + 1 :] = False
+    persistence = (standard[1:] * standard[:-1]).mean(axis=(0, 1)).clip(0)
+    weights = np.sqrt(eigenvalues @ (means**2 * active)) * persistence / values.std(axis=(0, 1))
+    return weights / weights.sum(), float((snr * active).sum(axis=0) @ persistence)
+
+
+def loop_over_pca(panel: Panel) -> Floats:
+    """The stable rule as one would write it with scikit-learn, less its signal tests and block caps."""
+    random = np.random.default_rng(0)
+    units = panel.scaled.shape[1]
+    draws = []
+    for _ in range(RESAMPLES):
+        sample = panel.scaled[:, random.integers(units, size=units)]
+        blocks = [_block_weights(sample[..., members]) for members in panel.members]
+        weights = np.concatenate([weights * strength for weights, strength in blocks])
+        draws.append(weights / weights.sum())
+    return np.array(draws)
+
+
+def _resample(panel: Panel) -> Floats:
+    return resampled_weights(panel, "stable", SNR_THRESHOLD, RESAMPLES, np.random.default_rng(0))
+
+
+def _table(units: int, periods: int, sizes: tuple[int, ...]) -> tuple[Table, Settings]:
+    """A panel with one value in a hundred missing."""
+    values = simulate_panel(1, units=units, periods=periods, real=sum(sizes), noise=0).values
+    cells = np.where(np.random.default_rng(1).random(values.shape) < 0.01, None, values).tolist()  # type: ignore[call-overload]
+    blocks = np.repeat(np.arange(len(sizes)), sizes)
+    indicators = tuple(Indicator(f"x{number}", f"Block {block}") for number, block in enumerate(blocks))
+    names = tuple(indicator.column for indicator in indicators)
+    rows = [
+        [f"Unit {unit}", 1900.0 + period, *cells[period][unit]]
+        for unit in range(units)
+        for period in range(periods)
+    ]
+    table = read_table(rows_source("panel", [["Unit", "Year", *names], *rows]), ReadingChoices())
+    return table, Settings("Unit", "Year", names, indicators, confirmed=True)
+
+
+def run() -> Iterator[Row]:
+    values = simulate_panel(0, periods=10, real=37, noise=0).values
+    for label, sizes in (("in the paper's blocks of 9, 14 and 14", (9, 14, 14)), ("as one block", (37,))):
+        panel = scaled_panel(values, sizes)
+        yield Row(
+            f"1,000 resamples of 85 units × 10 periods × 37 indicators {label}",
+            seconds(partial(_resample, panel), repeats=3),
+            peer="loop over scikit-learn PCA",
+            theirs=seconds(partial(loop_over_pca, panel), repeats=1, warm_up=False),
+            target="5× faster",
+        )
+    for units, periods, blocks in ((85, 10, (9, 14, 14)), (1000, 10, (20,)), (10_000, 10, (20,))):
+        table, settings = _table(units, periods, blocks)
+        shape = f"{units:,} units × {periods} periods × {sum(blocks)} indicators"
+        model = ANALYSIS.fit(table, settings, SILENT)
+        yield Row(f"Fit, {shape}", seconds(partial(ANALYSIS.fit, table, settings, SILENT), repeats=3))
+        yield Row(
+            f"Report, {shape}", seconds(partial(ANALYSIS.present, model, Question("Unit 7")), repeats=3)
+        )
+        assert ANALYSIS.refine is not None
+        refine = partial(ANALYSIS.refine, table, settings, model, SILENT)
+        yield Row(f"Intervals and robustness, {shape}", seconds(refine, repeats=1, warm_up=False))

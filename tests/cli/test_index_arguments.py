@@ -1,0 +1,74 @@
+import csv
+import json
+import shlex
+
+import pytest
+
+from main import main
+from tests.analyses.index.panels import rows_of, simulated
+
+NAMES = ["Income", "Infant mortality", "Schooling", "Visits", "Staff"]
+
+
+@pytest.fixture
+def index(tmp_path, capsys):
+    """Runs the command on a small panel, and gives its exit status with the answer or the complaint."""
+    path = tmp_path / "panel.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows_of(simulated(noise=0, facets=1) * [1, -1, 1, 1, 1], NAMES))
+
+    def run(*words):
+        status = main(["index", str(path), "--lang", "en", "--json", "--resamples", "100", *words])
+        printed = capsys.readouterr()
+        return status, json.loads(printed.out)[0] if status == 0 else printed.err
+
+    return run
+
+
+def test_the_proposal_can_be_pasted(index):
+    status, complaint = index()
+    pasted = shlex.split(complaint.strip().splitlines()[-1])
+    assert (status, pasted) == (2, ["--lower-is-better", "Infant mortality"])
+    status, answer = index(*pasted)
+    assert status == 0
+    assert {"indicator", "block", "weight"} <= set(answer["tables"]["weights"][0])
+    assert sum(row["weight"] for row in answer["tables"]["weights"]) == pytest.approx(1)
+    first = answer["tables"]["rows"][0]
+    assert (first["unit"], first["period"]) == ("Land 00", "2010") and {"index", "place"} <= set(first)
+
+
+def test_no_column_means_higher_is_always_better(index):
+    _, answer = index("--indicators", "income", "infantmortality", "Visits", "--lower-is-better")
+    assert [row["direction"] for row in answer["tables"]["weights"]] == ["higher"] * 3
+    assert "against_direction" in [notice["code"] for notice in answer["notices"]]
+
+
+def test_blocks_periods_and_preparation(index):
+    _, answer = index(
+        *shlex.split(
+            "--block Money income --block People 'Infant mortality' Schooling Visits --from 2011 --to 2014"
+        ),
+        *shlex.split(
+            "--lower-is-better 'Infant mortality' --log Income --divide Visits Staff --optimum Schooling 12,5"
+        ),
+    )
+    tables = answer["tables"]
+    assert [row["block"] for row in tables["weights"]] == ["Money", "People", "People", "People"]
+    assert {row["period"] for row in tables["rows"]} == {"2011", "2012", "2013", "2014"}
+    scales = tables["scales"]
+    assert (scales[0]["logarithm"], scales[2]["best"], scales[3]["divided_by"]) == (True, 12.5, "Staff")
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("--block Money", "“Money”"),
+        ("--block A Income Visits --block B Income", "two blocks"),
+        ("--indicators Income Visits --lower-is-better Staff", "“Staff”"),
+        ("--lower-is-better Nothing", "“Nothing”"),
+        ("--optimum Income much", "“much”"),
+    ],
+)
+def test_wrong_calls_are_explained(index, words, named):
+    status, complaint = index(*words.split())
+    assert status == 2 and named in complaint
