@@ -84,7 +84,7 @@ class Cells:
 
     @property
     def filled(self) -> Bools:
-        return self.forms != form.EMPTY
+        return self.forms > form.EMPTY
 
     @property
     def valued(self) -> Bools:

@@ -192,7 +192,8 @@ class _Finder:
             return False
         if self.counts[index] == 1 and (self.filled[index, self.used[:1]].any() or self._spans_table(row)):
             return False
-        labels = np.flatnonzero(self.filled[index] & ~self.shape.numeric).tolist()
+        naming = ~self.shape.numeric & (self.filled[self.wide].mean(0) > 0.6) if self.wide.any() else False
+        labels = np.flatnonzero(self.filled[index] & naming).tolist()
         return not labels or self._is_header_with_label(top, index, labels[0])
 
     def _is_header_with_label(self, top: int, index: int, label: int) -> bool:

@@ -31,7 +31,7 @@ def check_layout(layout: Layout) -> None:
     named = int(grid.dialect.widths[header.top : header.end].max())
     last_name = int(np.flatnonzero(np.r_[1, grid.cells.forms[header.top : header.end].any(0)])[-1])
     longer = grid.dialect.widths[layout.rows] > named
-    beyond = longer & grid.cells.forms[:, last_name:].any(1)[layout.rows]
+    beyond = longer & grid.cells.forms[layout.rows, last_name:].any(1)
     if beyond.any():
         row = int(layout.rows[beyond.argmax()])
         text = msg(
@@ -142,7 +142,7 @@ def _doubts(layout: Layout) -> Iterator[Notice]:
             "The file stops in the middle of row {row}, which was left out. It may be cut short.", row=row
         )
         yield Notice("cut_off", text, "warning")
-    if layout.grid.dialect is not None:
+    if layout.grid.dialect is not None and len(layout.rows):
         widths = layout.grid.dialect.widths[layout.rows]
         short = layout.rows[widths < np.median(widths)].tolist()
         # Where many rows are short, the program that wrote them simply drops empty cells at the end.

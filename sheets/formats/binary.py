@@ -15,7 +15,7 @@ from sheets.table import cell_address
 
 _RECORDS_A_STEP = 50_000
 _LAST_SECTOR = 0xFFFFFFFA
-_SMALL_STREAM = 4096
+_SMALL_STREAM, _FRAGMENT = 4096, 64
 _XLS_SHEET, _XLS_ROW, _XLS_END, _XLS_PASSWORD, _XLS_HIDDEN = 0x85, 0x208, 0x0A, 0x2F, 0x20
 _XLSB_ROW, _XLSB_SHEET, _XLSB_MERGE, _XLSB_HIDDEN = 0, 156, 176, 0x10
 _XLSB_VALUES = frozenset(range(2, 12))
@@ -48,25 +48,19 @@ def _xls_records(stream: bytes, at: int, progress: Progress) -> Iterator[tuple[i
 
 
 def _workbook_stream(data: bytes) -> bytes:
-    """The compound file's workbook. One small enough to be stored in fragments is given as empty."""
+    """The workbook inside a compound file, which is a small file system."""
     size = 1 << struct.unpack_from("<H", data, 30)[0]
+
+    def numbers(block: bytes) -> list[int]:
+        return list(struct.unpack_from(f"<{len(block) // 4}I", block))
 
     def sector(number: int) -> bytes:
         if (number + 1) * size >= len(data):
             raise damaged()
         return data[(number + 1) * size : (number + 2) * size]
 
-    def numbers(block: bytes) -> list[int]:
-        return list(struct.unpack_from(f"<{len(block) // 4}I", block))
-
-    def chain(number: int) -> bytes:
-        blocks: list[bytes] = []
-        while number < _LAST_SECTOR:
-            if len(blocks) * size > len(data):
-                raise damaged()
-            blocks.append(sector(number))
-            number = following[number]
-        return b"".join(blocks)
+    def chain(start: int) -> bytes:
+        return b"".join(map(sector, _linked(start, following)))
 
     tables = numbers(data[76:512])
     more, count = struct.unpack_from("<II", data, 68)
@@ -84,7 +78,21 @@ def _workbook_stream(data: bytes) -> bytes:
     start, length = struct.unpack_from(
         "<II", directory, entries.get("workbook", entries.get("book", 0)) + 116
     )
-    return chain(start) if length >= _SMALL_STREAM else b""
+    if length >= _SMALL_STREAM:
+        return chain(start)
+    # Small streams lie in fragments, inside the stream of the first entry.
+    store = chain(struct.unpack_from("<I", directory, 116)[0])
+    fragments = _linked(start, numbers(chain(struct.unpack_from("<I", data, 60)[0])))
+    return b"".join(store[number * _FRAGMENT : (number + 1) * _FRAGMENT] for number in fragments)
+
+
+def _linked(number: int, following: list[int]) -> Iterator[int]:
+    for _ in range(len(following) + 1):
+        if number >= _LAST_SECTOR:
+            return
+        yield number
+        number = following[number]
+    raise damaged()
 
 
 def xlsb_sheet_paths(package: Package, progress: Progress) -> dict[str, str]:

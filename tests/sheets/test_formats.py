@@ -1,5 +1,7 @@
 import datetime
 import re
+import shutil
+import subprocess
 import threading
 from itertools import pairwise
 
@@ -55,6 +57,17 @@ def test_workbooks_keep_values_addresses_merges_and_hidden_rows(tmp_path, suffix
     assert records(table) == ROWS[1:]
     assert table.address(1, "Приём Балл") == "Data!C5"
     assert notices(table)["hidden_rows"].endswith("Data!5.")
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_workbooks_saved_by_libreoffice(tmp_path, suffix):
+    path = write_xlsx(tmp_path / "a.xlsx", ROWS, hidden=[2])
+    profile = f"-env:UserInstallation={(tmp_path.parent / 'office').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", suffix, path], cwd=tmp_path, check=True)
+    table = from_file(path.with_suffix(f".{suffix}"))
+    assert records(table) == ROWS[1:]
+    assert notices(table)["hidden_rows"].endswith("Data!3.")
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
