@@ -29,6 +29,7 @@ class Tally:
     coverage: float
     relative_error: float
     worst_weight_error: float
+    close_tables: float
 
 
 def tally(case: Case, method: Method = "consensus", tables: int = TABLES) -> Tally:
@@ -51,11 +52,12 @@ def tally(case: Case, method: Method = "consensus", tables: int = TABLES) -> Tal
                 (errors <= audit.weight_margins).mean(),
                 (errors / league.weights).mean(),
                 errors.max(),
+                errors.max() <= 0.005,
             )
         )
-    found, edits, false, withheld, error, oracle_error, covered, relative, worst = np.mean(records, axis=0)
+    found, edits, false, withheld, error, oracle_error, *rest = np.mean(records, axis=0)
     recall = found / edits if edits else np.nan
-    return Tally(recall, false, withheld, error / oracle_error, covered, relative, worst)
+    return Tally(recall, false, withheld, error / oracle_error, *rest)
 
 
 def with_noise(draw: Callable[[np.random.Generator, int], Floats], rows: int, seed: int) -> Simulated:
@@ -176,7 +178,12 @@ def run() -> Iterator[Row]:
         yield Row(f"{label}: tables with a false flag", 100 * result.false_tables, "%", target="≤ 1")
     for label, case in order_cases():
         result = tally(case, "order")
-        yield Row(f"order, {label}: largest weight error", 100 * result.worst_weight_error, "points")
+        yield Row(
+            f"order, {label}: mean of the largest weight error", 100 * result.worst_weight_error, "points"
+        )
+        yield Row(
+            f"order, {label}: tables with every weight within 0.5 points", 100 * result.close_tables, "%"
+        )
         yield Row(f"order, {label}: intervals that cover", 100 * result.coverage, "%")
         yield Row(f"order, {label}: tables with a false flag", 100 * result.false_tables, "%", target="≤ 1")
         if not np.isnan(result.found):

@@ -15,7 +15,9 @@ Doubt: TypeAlias = Literal["none", "scatter", "chance", "hidden_part", "two_grou
 _EVIDENCE = 5.0
 # A row must lie this many standard deviations out before it is named.
 _CLEAR = 5.8
-# How much further it must lie if some rows fall just short of that, or the core is wider than rounding.
+# Fewer will do for the error in the estimated formula, which is known to be normal.
+_CLEAR_OF_ESTIMATE = 4.0
+# How many times further it must lie, at most, where there are signs of noise.
 _WARY = 2.5
 
 
@@ -34,9 +36,7 @@ def separation(fit: Fit) -> Separation:
     limits = naming_limits(fit, _cautious_leverage(fit), fit.spread, fit.reach)
     gaps = np.abs(fit.gaps)
     close = int(np.count_nonzero(outside & (gaps <= limits) & (fit.leverage < 1)))
-    # Either sign of noise beyond rounding means that its tail may be long.
-    excess = (fit.noise - 1) * math.sqrt(2 * max(fit.freedom, 1))
-    limits = limits * (_WARY if close else np.interp(excess, (1, 2.5), (1, _WARY)))
+    limits = limits * _wariness(fit, close)
     beyond = outside & (gaps > limits)
     if beyond.any() and fit.inverse.any():
         beyond &= ~_explained_by_curvature(fit)
@@ -44,9 +44,17 @@ def separation(fit: Fit) -> Separation:
 
 
 def naming_limits(fit: Fit, leverage: Floats, spread: Floats, reach: Floats) -> Floats:
-    # Less scatter than rounding allows is believed only as far as the number of rows bears it out.
-    noise = max(fit.noise, 0.75, min(1.0, fit.noise * (1 + 2 / math.sqrt(max(fit.freedom, 1)))) - 0.15)
-    return np.maximum(reach, _CLEAR * noise * spread * np.sqrt(1 + leverage))
+    # The core's own scatter is believed only as far as the number of its rows bears it out.
+    trust = fit.freedom / (fit.freedom + 15)
+    noise = max(1 + trust * (fit.noise - 1), 0.75)
+    return np.maximum(reach, noise * spread * np.sqrt(_CLEAR**2 + _CLEAR_OF_ESTIMATE**2 * leverage))
+
+
+def _wariness(fit: Fit, close: int) -> float:
+    """Rows just short of the limit, or a core wider than rounding, hint at noise whose tail may be long."""
+    excess = (fit.noise - 1) * math.sqrt(2 * max(fit.freedom, 1))
+    share = close / max(len(fit.rows) - fit.size, 1)
+    return float(max(np.interp(excess, (2, 3.5), (1, _WARY)), np.interp(share, (0.1, 0.5), (1, _WARY))))
 
 
 def log_choices(total: int, chosen: int) -> float:
@@ -68,7 +76,7 @@ def _doubt(fit: Fit, beyond: Bools, close: int) -> Doubt:
         return "scatter"
     if not named:
         return "none" if unclear <= 1 + count // 200 else "scatter"
-    if unclear > max(1, named // 2) or close > 1 + min(named // 12, fit.size // 25):
+    if unclear > max(1, named // 2) or close > 1 + min(named // 6, 1 + fit.size // 25):
         return "scatter"
     unknowns = fit.size - fit.freedom
     if (
@@ -101,7 +109,7 @@ def _evidence_against_scatter(fit: Fit) -> float:
 
 def _cautious_leverage(fit: Fit) -> Floats:
     """No row is named on the word of a single other row, which might be the adjusted one itself."""
-    pivotal = fit.core & (fit.leverage > 3)
+    pivotal = fit.core & (fit.leverage > 5)
     if not pivotal.any():
         return fit.leverage
     shared = fit.rows.basis @ fit.inverse @ fit.rows.basis[pivotal].T
@@ -116,6 +124,7 @@ def _explained_by_curvature(fit: Fit) -> Bools:
     bend = ((fitted - fitted[core].mean()) / (fitted[core].std() + rows.score_step)) ** 2
     bend -= rows.basis @ (fit.inverse @ (bend[core] @ rows.basis[core]))
     size = bend[core] @ bend[core] + RIDGE
-    gaps = fit.residuals - bend * (bend[core] @ fit.residuals[core] / size)
-    explained: Bools = np.abs(gaps) <= 3.5 * fit.spread * np.sqrt(1 + fit.leverage + bend**2 / size)
-    return explained
+    curvature = bend[core] @ fit.residuals[core] / size
+    within = 3.5 * fit.spread * np.sqrt(1 + fit.leverage + bend**2 / size)
+    hinted = (curvature**2 * size > fit.variance) & (bend * curvature * fit.residuals > 0)
+    return np.asarray(hinted & (np.abs(fit.residuals - bend * curvature) <= within))

@@ -36,7 +36,7 @@ def _gaps(table: AuditedTable, focus: int | None) -> Chart:
         "residuals",
         msg("Gaps"),
         Axis(msg("Published place"), format=".0f"),
-        Axis(msg("Published score minus the formula’s"), format=fair_format(table)),
+        Axis(msg("Gap in points"), format=fair_format(table)),
         (*series, *_rows(table, places, gaps, focus)),
         caption=msg(
             "Rows that follow the formula lie in a narrow strip around zero; those above have extra points."

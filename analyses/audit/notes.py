@@ -21,6 +21,14 @@ def notices(table: AuditedTable) -> Iterator[Notice]:
             count=count,
         )
         yield Notice("stepwise_stopped_early", text, "warning")
+    elif audit.method == "stepwise":
+        gaps = np.abs(table.league.scores - table.standings.fair_scores)
+        if (gaps[audit.reasons == Reason.FITS] > audit.smallest_edit).any():
+            text = msg(
+                "The stepwise method fits only a sum with no intercept, which this table does not follow. "
+                "The consensus method gives better fair scores."
+            )
+            yield Notice("stepwise_form", text, "warning")
     if count := audit.count(Reason.LACKS_PART):
         text = plural(
             "{count:,} row lacks a partial score and was not judged.",

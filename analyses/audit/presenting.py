@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms.ranking.verdict import consistent, deviating
 from analyses.audit import notes
 from analyses.audit.charts import charts
-from analyses.audit.display import VERDICTS
+from analyses.audit.display import VERDICTS, two_digits
 from analyses.audit.focus import find, focus_on
 from analyses.audit.formula_tables import formula_table, steps_table, weights_table
 from analyses.audit.model import AuditedTable, AuditModel
@@ -93,7 +93,7 @@ def _figures(table: AuditedTable) -> Iterator[Figure]:
     yield Figure("deviates", msg("Not explained"), named, ",.0f")
     yield Figure("not_judged", msg("Not judged"), len(audit.reasons) - fitting - named, ",.0f")
     if audit.doubt == "none":
-        yield Figure("smallest_edit", msg("Smallest gap that shows"), audit.smallest_edit)
+        yield Figure("smallest_edit", msg("Smallest gap that shows"), two_digits(audit.smallest_edit))
     if audit.stated in ("match", "decide"):
         yield Figure("stated_weights", msg("Stated weights"), audit.stated, text=msg("Borne out"))
     elif audit.stated != "none":

@@ -66,8 +66,8 @@ def test_reaches_the_printed_accuracy_on_typical_tables(shared):
 def test_honest_rows_that_it_excludes_are_not_named():
     excluded = 0
     for seed in range(10):
-        league = simulate_league(200, seed=seed, edited_share=0, step=1.0)
-        audit = audit_league(exact_league(league.parts, league.scores), "stepwise")
+        league = simulate_league(500, seed=seed, edited_share=0)
+        audit = audit_league(exact_league(league.parts + 500, league.scores + 500), "stepwise")
         excluded += np.count_nonzero(audit.excluded_at)
         assert audit.verdict == "consistent"
     assert excluded > 0
