@@ -6,9 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.ranking.formula import Formula
+from algorithms.ranking.formula import Formula, League, part_ceilings, part_floors
+from algorithms.ranking.verdict import Audit, Reason
 
 _DIGITS = 5
+_ROWS_AT_ONCE = 1000
 
 
 class Slip(IntEnum):
@@ -22,16 +24,29 @@ class Slip(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Slips:
-    # For each row: the part's index, or the number of parts for the score itself.
+    """For each row of the league; -1 or NaN where its score is not in question."""
+
+    # The part's index, or the number of parts for the score itself.
     cells: Ints
+    kinds: Ints
     shown: Floats
     meant: Floats
-    kinds: Ints
 
 
-def likeliest_slips(
+def likeliest_slips(league: League, audit: Audit) -> Slips:
+    count = len(league.parts)
+    slips = Slips(np.full(count, -1), np.full(count, -1), np.full(count, np.nan), np.full(count, np.nan))
+    scale = np.append(part_floors(league.parts), -np.inf), np.append(part_ceilings(league.parts), np.inf)
+    named, scores = np.flatnonzero(audit.reasons == Reason.GAP), league.scores
+    for rows in np.array_split(named, len(named) // _ROWS_AT_ONCE + 1):
+        found = _slips(audit.formula, league.parts[rows], scores[rows], audit.steps, scale)
+        slips.cells[rows], slips.kinds[rows], slips.shown[rows], slips.meant[rows] = found
+    return slips
+
+
+def _slips(
     formula: Formula, parts: Floats, scores: Floats, steps: Floats, scale: tuple[Floats, Floats]
-) -> Slips:
+) -> tuple[Ints, Ints, Floats, Floats]:
     """`scale` holds the least and greatest believable value of each part, then of the score."""
     fair = formula.scores(parts)
     slopes = np.column_stack([np.abs(formula.slopes(parts)), np.ones(len(scores))])
@@ -48,7 +63,7 @@ def likeliest_slips(
     costs = np.where(possible, 100 * kinds[:, None, None] + np.log(leeway / units) + misses / 10, np.inf)
     best = costs.transpose(1, 0, 2).reshape(len(scores), len(kinds) * len(steps)).argmin(axis=1)
     (variant, cells), rows = np.divmod(best, len(steps)), np.arange(len(scores))
-    return Slips(cells, shown[rows, cells], variants[variant, rows, cells], kinds[variant])
+    return cells, kinds[variant], shown[rows, cells], variants[variant, rows, cells]
 
 
 def _variants(typed: Floats, needed: Floats) -> tuple[Floats, Ints]:

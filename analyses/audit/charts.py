@@ -62,16 +62,17 @@ def _scores(table: AuditedTable, focus: int | None) -> Chart:
 
 
 def _places(table: AuditedTable, focus: int | None) -> Chart:
-    standing = table.standings
+    standing, places = table.standings, published_places(table)
+    widths = table.league.place_high - table.league.place_low
+    # A band says no more than that the row is somewhere within it.
+    nearest = np.clip(standing.fair_places, places, places + np.where(widths > 0, widths, 0))
     return Chart(
         "places",
         msg("Places"),
         Axis(msg("Fair place"), format=".0f"),
         Axis(msg("Published place"), reversed=True, format=".0f"),
-        (Guide(tone="muted"), *_rows(table, standing.fair_places, published_places(table), focus)),
-        caption=msg(
-            "A row above the line is published higher than the formula puts it. Bands show as steps."
-        ),
+        (Guide(tone="muted"), *_rows(table, standing.fair_places, nearest, focus)),
+        caption=msg("A row above the line is published higher than the formula puts it."),
         table="rows",
         main=focus is None,
     )

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from algorithms.arrays import Floats, Ints
 from algorithms.ranking.formula import League
+from algorithms.ranking.slips import Slips, likeliest_slips
 from algorithms.ranking.standings import Standings, standings
 from algorithms.ranking.verdict import Audit
 from messages import Notice
@@ -27,6 +28,10 @@ class AuditedTable:
     @cached_property
     def standings(self) -> Standings:
         return standings(self.league, self.audit)
+
+    @cached_property
+    def slips(self) -> Slips:
+        return likeliest_slips(self.league, self.audit)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

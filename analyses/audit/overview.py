@@ -25,7 +25,9 @@ def overview_findings(model: AuditModel) -> Iterator[Message]:
         "{count:,} tables were audited. Following their formula: {consistent}. With unexplained rows: "
         "{deviations}. With no single weighted sum: {not_weighted_sum}.",
         count=len(verdicts),
-        **{verdict: verdicts.count(verdict) for verdict in VERDICTS},  # type: ignore[arg-type]
+        consistent=verdicts.count("consistent"),
+        deviations=verdicts.count("deviations"),
+        not_weighted_sum=verdicts.count("not_weighted_sum"),
     )
     exact = [index for index, verdict in enumerate(verdicts) if verdict != "not_weighted_sum"]
     if not model.over_time or len(exact) < 2:

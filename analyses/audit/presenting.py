@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from algorithms.ranking.verdict import consistent, deviating
 from analyses.audit import notes
+from analyses.audit.additions import find, unknown_name
 from analyses.audit.charts import charts
 from analyses.audit.display import VERDICTS, two_digits
-from analyses.audit.focus import find, focus_on
+from analyses.audit.focus import focus_on
 from analyses.audit.formula_tables import formula_table, steps_table, weights_table
 from analyses.audit.model import AuditedTable, AuditModel
 from analyses.audit.overview import drift_chart, overview_findings, overview_tables
 from analyses.audit.row_tables import deviations_table, passes_table, rows_table
 from analyses.audit.sentences import findings, headline
 from analyses.audit.settings import METHOD_NAMES, AuditQuestion
-from messages import Notice, msg
+from messages import msg
 from reports.report import Figure, Report
 
 
@@ -28,8 +29,7 @@ def present(model: AuditModel, question: AuditQuestion) -> Report:
     report = _report(model, table, question)
     notices = report.notices
     if question.group and chosen is None:
-        text = msg("“{name}” matches no single name in this table.", name=question.group)
-        notices = (Notice("no_such_name", text, "warning"), *notices)
+        notices = (unknown_name(question.group), *notices)
     summary = tuple(overview_findings(model))
     return replace(
         report,

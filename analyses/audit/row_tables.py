@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.ranking.formula import part_ceilings, part_floors
-from algorithms.ranking.slips import Slip, likeliest_slips
+from algorithms.ranking.slips import Slip
 from algorithms.ranking.standings import passed
 from algorithms.ranking.verdict import Reason, consistent, deviating
 from analyses.audit.display import (
@@ -41,14 +40,16 @@ def rows_table(table: AuditedTable) -> ResultTable:
         ("consistent", "deviates", "not_judged"),
     )
     reasons = Coded(audit.reasons, tuple(REASONS.values()), tuple(reason.name.lower() for reason in REASONS))
+    repeats = table.labels is not table.names
     columns = (
-        ResultColumn("name", msg("Name"), table.labels),
+        ResultColumn("name", msg("Name"), table.names),
         ResultColumn("status", msg("Status"), statuses),
         *_score_columns(table),
         *_place_columns(table),
         ResultColumn("reason", msg("Why"), reasons),
         *_remark_columns(table),
         *_part_columns(table),
+        *([ResultColumn("label", msg("Name in lists"), table.labels)] if repeats else []),
     )
     return ResultTable(
         "rows",
@@ -56,7 +57,7 @@ def rows_table(table: AuditedTable) -> ResultTable:
         columns,
         marked=deviating(audit.reasons) | audit.out_of_order,
         source_rows=table.rows,
-        focus=("focus", "name"),
+        focus=("focus", "label" if repeats else "name"),
     )
 
 
@@ -149,6 +150,8 @@ def _place_columns(table: AuditedTable) -> Iterator[ResultColumn]:
     if banded.any():
         yield ResultColumn("place_band", msg("Band of places"), _bands(league.place_low, league.place_high))
     yield ResultColumn("fair_place", msg("Fair place"), standing.fair_places, ".0f")
+    if table.audit.doubt != "none":
+        return
     explanation = msg("The partial scores are rounded, so the fair place is known only within this range.")
     yield ResultColumn("fair_place_best", msg("At best"), standing.best_places, ".0f", help=explanation)
     yield ResultColumn("fair_place_worst", msg("At worst"), standing.worst_places, ".0f", help=explanation)
@@ -207,27 +210,10 @@ def _fair_score_formula(table: AuditedTable) -> str:
 
 
 def _slip_columns(table: AuditedTable, rows: Ints) -> Iterator[ResultColumn]:
-    league, audit = table.league, table.audit
-    scored = audit.reasons[rows] == Reason.GAP
-    floors = np.append(part_floors(league.parts), -np.inf)
-    scale = floors, np.append(part_ceilings(league.parts), np.inf)
-    found = [
-        likeliest_slips(audit.formula, league.parts[chunk], league.scores[chunk], audit.steps, scale)
-        for chunk in np.array_split(rows[scored], len(rows) // 2000 + 1)
-    ]
-
-    def gathered(field: str, missing: float) -> Floats:
-        values = np.full(len(rows), missing, dtype=np.float64)
-        values[scored] = np.concatenate([getattr(slips, field) for slips in found])
-        return values
-
-    cells = Coded(gathered("cells", -1).astype(np.int64), (*table.part_columns, table.score_column))
-    kinds = Coded(
-        gathered("kinds", -1).astype(np.int64),
-        tuple(_SLIPS.values()),
-        tuple(slip.name.lower() for slip in _SLIPS),
-    )
-    yield ResultColumn("slip_column", msg("A slip in this column would explain it"), cells)
-    yield ResultColumn("slip_shown", msg("The cell shows"), gathered("shown", np.nan))
-    yield ResultColumn("slip_meant", msg("It would have to be"), gathered("meant", np.nan))
+    slips = table.slips
+    cells = Coded(slips.cells[rows], (*table.part_columns, table.score_column))
+    kinds = Coded(slips.kinds[rows], tuple(_SLIPS.values()), tuple(slip.name.lower() for slip in _SLIPS))
+    yield ResultColumn("slip_column", msg("A slip here would explain it"), cells)
+    yield ResultColumn("slip_shown", msg("The cell shows"), slips.shown[rows])
+    yield ResultColumn("slip_meant", msg("It would have to be"), slips.meant[rows])
     yield ResultColumn("slip_kind", msg("Kind of slip"), kinds)

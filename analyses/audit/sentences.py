@@ -48,8 +48,8 @@ def headline(table: AuditedTable) -> Message:
     if audit.stated == "differ":
         return msg("The table follows one formula, but not the stated one.")
     return plural(
-        "The table follows one formula: {count:,} row was checked, and it fits.",
-        "The table follows one formula: {count:,} rows were checked, and all of them fit.",
+        "The table follows one formula in the {count:,} row that was checked.",
+        "The table follows one formula in all {count:,} rows that were checked.",
         count=judged,
     )
 

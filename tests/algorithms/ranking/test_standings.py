@@ -65,7 +65,6 @@ def test_finds_the_mistyped_cell(typed, kind):
     simulated.scores[10] = round(simulated.parts[10] @ weights, 1)
     simulated.parts[10, 0] = typed
     league, audit, _ = audited(simulated)
-    scale = np.zeros(5), np.full(5, 100.0)
-    slips = likeliest_slips(audit.formula, league.parts[10:11], league.scores[10:11], audit.steps, scale)
-    assert (slips.cells[0], slips.kinds[0]) == (0, kind)
-    assert slips.meant[0] == pytest.approx(83.7)
+    slips = likeliest_slips(league, audit)
+    assert (slips.cells[10], slips.kinds[10]) == (0, kind)
+    assert slips.meant[10] == pytest.approx(83.7)
