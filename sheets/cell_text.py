@@ -21,7 +21,7 @@ NO_VALUE: Final = 10  # "Reporter", "нет": missing among numbers, but an answ
 WORD: Final = 11
 
 FLOAT_DIGITS = 15
-_LONGEST_VALUE = 60
+_LONGEST_VALUE, _LONGEST_MARK = 60, 16
 
 _MISSING = re.compile(
     r"[-–—‒―.…_?:]+|n/?a|n\.a\.?|n/d|n\.d\.?|nan|null|<na>|\\n|\[[a-z]{1,3}\]|no data|not available"
@@ -59,11 +59,11 @@ _ABOVE = re.compile(
 _BELOW = re.compile(
     rf"({_END}) (?:or less|or fewer|и менее)|(?:<=?|≤|under|below|less than|менее|до|top|топ)[- ]?({_END})%?"
 )
-_HAS_DIGIT = re.compile("[0-9]")
-# Names such as "Student 014" are the commonest text with digits, and need no further look.
+_FIGURES = "0123456789"
+# Most texts are names, which their first letters give away.
 _MAY_BE_VALUE = re.compile(
     r"[^a-zа-яё]|us|eur|rub|от |до|over|above|more|under|below|less|top|топ|более|свыше|менее"
-    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]|n/?a|н/д|\w+\.? (?:\d\d?, )?(?:19|20)\d\d\b"
+    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]|\w{3,9}+\.? (?:\d\d?, )?(?:19|20)\d\d\b"
 )
 
 
@@ -83,18 +83,18 @@ def read_text(text: str) -> Reading:
         return Reading(EMPTY)
     if len(text) > _LONGEST_VALUE:
         return _A_WORD
-    if not _HAS_DIGIT.search(text):
-        return _without_value(without_marks(text))
+    if text[0] in _FIGURES and text[-1] in _FIGURES and (digits := _digits(text)):
+        return Reading(digits[0], float(digits[1]))
     if not _MAY_BE_VALUE.match(text):
-        return _A_WORD
+        return _without_value(without_marks(text)) if len(text) <= _LONGEST_MARK else _A_WORD
     text = without_marks(text)
-    if band_ends(text) and not period_of(text):
-        return Reading(BAND)
-    if number := _number(text):
+    number = _number(text)
+    # "5 or more" would pass for a number with a unit.
+    if number and " " not in number.unit:
         return number
     if period_of(text) or period_of(text, month_first=True):
         return Reading(PERIOD)
-    return _without_value(text)
+    return Reading(BAND) if band_ends(text) else number or _without_value(text)
 
 
 def band_ends(text: str) -> tuple[Reading, Reading] | None:

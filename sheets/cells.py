@@ -17,7 +17,7 @@ from sheets.periods import FIRST_YEAR, LAST_YEAR
 
 # Python-level work on this many cells takes a few hundredths of a second.
 CHUNK = 20_000
-_NUMERIC_CELL = -1
+NOT_PLAIN, WITH_UNIT = -1, -2
 _NONE, _NUMBER, _TEXT, _OTHER = range(4)
 
 
@@ -27,7 +27,7 @@ class Cells:
 
     forms: NDArray[np.uint8]
     numbers: Floats
-    # Digits after the decimal mark of a plain number typed as text; -1 for any other cell.
+    # Digits after the decimal mark of a plain number typed as text, or else one of the two flags.
     decimals: NDArray[np.int8]
     # None for empty cells and plain numbers.
     texts: NDArray[np.object_]
@@ -37,7 +37,7 @@ class Cells:
         return Cells(
             np.zeros(shape, np.uint8, order="F"),
             np.full(shape, np.nan, order="F"),
-            np.full(shape, _NUMERIC_CELL, np.int8, order="F"),
+            np.full(shape, NOT_PLAIN, np.int8, order="F"),
             np.empty(shape, object, order="F"),
         )
 
@@ -154,7 +154,7 @@ def _as_text(value: object) -> str:
 def _number_text(cell_form: int, number: float, decimals: int) -> str:
     if cell_form == form.EMPTY:
         return ""
-    text = f"{number:.15g}" if decimals == _NUMERIC_CELL else f"{number:.{decimals}f}"
+    text = f"{number:.15g}" if decimals < 0 else f"{number:.{decimals}f}"
     return text.replace(".", ",") if cell_form in (form.COMMA, form.UNSURE_COMMA) else text
 
 
@@ -166,12 +166,13 @@ def _from_texts(texts: NDArray[np.object_], known: dict[str, tuple[str, Reading]
     others = texts[rest].tolist()
     for text in set(others).difference(known):
         # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
-        shown = text[2:-1] if text.startswith('="') and text.endswith('"') else text
+        shown = text[2:-1] if text[:2] == '="' and text[-1] == '"' else text
         known[text] = shown, read_text(shown)
-    entries = list(map(known.__getitem__, others))
-    cells.texts[rest] = [entry[0] for entry in entries]
-    cells.forms[rest] = [entry[1].form for entry in entries]
-    cells.numbers[rest] = [entry[1].value for entry in entries]
+    if others:
+        cells.texts[rest], readings = zip(*map(known.__getitem__, others), strict=True)
+        cells.forms[rest], cells.numbers[rest], units = zip(*readings, strict=True)
+        if any(units):
+            cells.decimals[rest] = [WITH_UNIT if unit else NOT_PLAIN for unit in units]
     return cells
 
 

@@ -48,6 +48,8 @@ class Period(NamedTuple):
 
 def period_of(text: str, *, month_first: bool = False) -> Period | None:
     text = " ".join(text.lower().split())
+    if day := _day(text, month_first):
+        return day
     if found := _ONE_YEAR.fullmatch(text):
         return Period(int(found[1]), found[1])
     if found := _TWO_YEARS.fullmatch(text):
@@ -61,8 +63,10 @@ def period_of(text: str, *, month_first: bool = False) -> Period | None:
     if found := _NAMED_MONTH.fullmatch(text):
         day, *months, late_day, year = found.groups()
         month = 1 + [bool(name) for name in months].index(True)
-        text = f"{year}-{month:02}-{day or late_day}" if day or late_day else f"{year}-{month:02}"
-    return _month(text) or _day(text, month_first)
+        if day or late_day:
+            return _day(f"{year}-{month}-{day or late_day}", False)
+        text = f"{year}-{month:02}"
+    return _month(text)
 
 
 def periods_of(texts: Sequence[str], progress: Progress = SILENT) -> list[Period | None]:

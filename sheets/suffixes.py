@@ -9,7 +9,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.progress import Progress
 from sheets import cell_text as form
 from sheets.cell_text import read_text
-from sheets.cells import Cells, chunks
+from sheets.cells import WITH_UNIT, Cells, chunks
 
 _MULTIPLIERS = {
     **dict.fromkeys(("тыс", "тысяч", "тысячи", "thousand", "k"), 1e3),
@@ -30,12 +30,11 @@ def apply_units(cells: Cells, numbers: Floats, progress: Progress) -> Bools:
     """Brings `numbers` to one scale, and returns the rows whose unit sets them apart from their column."""
     numeric = (cells.forms >= form.EXACT) & (cells.forms <= form.CODE)
     odd = np.zeros(len(cells), np.bool_)
-    rows = np.flatnonzero(numeric & (cells.decimals < 0))
-    rows = rows[np.not_equal(cells.texts[rows], np.array(None))]
-    codes, texts = cells[rows].distinct()
-    words = [_unit_words(text) for part in chunks(len(texts), progress) for text in texts[part]]
-    if not any(words):
+    rows = np.flatnonzero(cells.decimals == WITH_UNIT)
+    if not len(rows):
         return odd
+    codes, texts = cells[rows].distinct(progress)
+    words = [_unit_words(text) for part in chunks(len(texts), progress, 5000) for text in texts[part]]
     # Alone, "m" is metres.
     millions = any(word in ("k", "bn", "$", "€", "£") for unit in set(words) for word in unit)
     known = {unit: _unit(unit, millions) for unit in set(words)}
@@ -60,8 +59,7 @@ def apply_units(cells: Cells, numbers: Floats, progress: Progress) -> Bools:
 
 
 def _unit_words(text: str) -> tuple[str, ...]:
-    bare = text[0].isdigit() and text[-1].isdigit()
-    return () if bare else tuple(read_text(text).unit.replace(".", " ").split())
+    return tuple(read_text(text).unit.replace(".", " ").split())
 
 
 def _unit(words: tuple[str, ...], millions: bool) -> tuple[float, str]:
