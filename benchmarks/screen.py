@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.cascade.cascade import outcome_scores, train_cascade
+from algorithms.cascade.cascade import code_outcomes, outcome_scores, train_cascade
 from algorithms.cascade.ensemble import ARCHITECTURES, train_ten, width_for
 from algorithms.cascade.simulation import simulate
 from algorithms.progress import SILENT
@@ -97,7 +97,8 @@ def _group_scores(rows: int) -> tuple[Floats, Floats]:
     """Nine standardised group scores and the outcome score, for the training rows and then the test rows."""
     simulation = simulate(rows + TEST_ROWS, seed=2)
     design = replace(simulation.design, coding="gentle", fitted_weights=False)
-    cascade = train_cascade(simulation.sample.take(np.arange(rows)), design, np.random.default_rng(0))
+    training = simulation.sample.take(np.arange(rows))
+    cascade = train_cascade(training, design, code_outcomes(training, design), np.random.default_rng(0))
     inputs = (cascade.aggregation.group_logs(simulation.sample.answers) - cascade.centres) @ cascade.gains
     scores = outcome_scores(cascade.outcome_curves, simulation.sample.outcomes)
     return inputs, (scores - cascade.ensemble.centre) / cascade.ensemble.spread

@@ -98,6 +98,13 @@ class Cascade:
         return np.clip(networks + self.line_share * (line - networks), 0.0, 1.0)
 
 
+def code_outcomes(sample: Sample, design: Design) -> tuple[Curve, ...]:
+    return tuple(
+        plain_curve(values, scale, published=design.coding == "published")
+        for values, scale in zip(sample.outcomes.T, design.outcomes, strict=True)
+    )
+
+
 def outcome_scores(curves: tuple[Curve, ...], outcomes: Floats) -> Floats:
     logs = [curve.logs(values) for curve, values in zip(curves, outcomes.T, strict=True)]
     return geometric_mean(np.column_stack(logs))
@@ -110,13 +117,13 @@ def deal(persons: Ints, piles: int, random: np.random.Generator) -> Ints:
 
 
 def train_cascade(
-    sample: Sample, design: Design, random: np.random.Generator, progress: Progress = SILENT
+    sample: Sample,
+    design: Design,
+    outcome_curves: tuple[Curve, ...],
+    random: np.random.Generator,
+    progress: Progress = SILENT,
 ) -> Cascade:
     published = design.coding == "published"
-    outcome_curves = tuple(
-        plain_curve(values, scale, published=published)
-        for values, scale in zip(sample.outcomes.T, design.outcomes, strict=True)
-    )
     target = outcome_scores(outcome_curves, sample.outcomes)
     aggregation, weighting = _aggregate(sample.answers, target, design, progress.part(0.0, 0.4))
     logs = aggregation.group_logs(sample.answers)
@@ -159,9 +166,11 @@ def _gains(scores: Floats, slopes: Floats | None) -> Floats:
     strength = np.abs(slopes) * spreads
     strongest = strength.max() or 1.0
     gains = np.diag(standard * np.maximum(strength / strongest, 0.05))
+    # In order of strength, so that the order of the table's columns does not change the result.
+    order = np.argsort(-strength, kind="stable")
     if len(slopes) <= _MOST_INPUTS:
-        return gains
-    own = np.argsort(-strength, kind="stable")[: _MOST_INPUTS - 1]
+        return gains[:, order]
+    own = order[: _MOST_INPUTS - 1]
     pooled = slopes / strongest
     pooled[own] = 0.0
     gains = np.column_stack([gains[:, own], pooled])

@@ -7,8 +7,16 @@ from typing import TypeAlias
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.cascade.cascade import Cascade, Design, Sample, deal, outcome_scores, train_cascade
-from algorithms.cascade.coding import plain_curve
+from algorithms.cascade.cascade import (
+    Cascade,
+    Design,
+    Sample,
+    code_outcomes,
+    deal,
+    outcome_scores,
+    train_cascade,
+)
+from algorithms.cascade.coding import Curve
 from algorithms.cascade.ensemble import hit_share
 from algorithms.cascade.explanation import elasticities
 from algorithms.cascade.risk import Calibration, calibrate
@@ -48,7 +56,7 @@ class Validation:
     # Trained on every fold.
     cascade: Cascade
     folds: Ints
-    # By row, from the model and the outcome coding of the other folds.
+    # By row: the prediction of the other folds' model, and the score itself.
     predicted: Floats
     measured: Floats
     # By group, with half the width of a 90% interval.
@@ -80,21 +88,39 @@ def is_predictive(r2: float, persons: int, concordance: float = 0.5) -> bool:
     return r2 > 7 / persons and (r2 > 0.03 or concordance > 0.65)
 
 
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    training: Sample
+    # The outcomes as the training rows alone code them.
+    curves: tuple[Curve, ...]
+    scores: Floats
+    # The same rows' scores as the whole sample codes them.
+    final_scores: Floats
+    unseen: Ints
+
+    def in_final_units(self, predicted: Floats) -> Floats:
+        """Pooled in their own units, the folds would seem to predict the differences between their scales."""
+        centred = self.scores - self.scores.mean()
+        slope = centred @ self.final_scores / (centred @ centred) if centred.std() > 1e-9 else 0.0
+        converted: Floats = self.final_scores.mean() + slope * (predicted - self.scores.mean())
+        return np.clip(converted, 0.0, 1.0)
+
+
 def validate(sample: Sample, design: Design, seed: int, progress: Progress = SILENT) -> Validation:
-    folds = np.empty(len(sample), dtype=np.int64)
-    predicted, measured = np.empty(len(sample)), np.empty(len(sample))
+    curves = code_outcomes(sample, design)
+    measured = outcome_scores(curves, sample.outcomes)
+    folds, predicted = np.empty(len(sample), dtype=np.int64), np.empty(len(sample))
     random = np.random.default_rng([seed, 1])
     probe = sample.take(_at_most(np.arange(len(sample)), _ELASTICITY_ROWS, random)).answers
     replicates = []
-    for fold, (training, unseen) in enumerate(_splits(sample, seed)):
-        stage = progress.part(fold / (FOLDS + 1), (fold + 1) / (FOLDS + 1))
-        cascade = train_cascade(training, design, random, stage)
-        folds[unseen] = fold
-        predicted[unseen] = cascade.predict(cascade.aggregation.group_logs(sample.take(unseen).answers))
-        measured[unseen] = outcome_scores(cascade.outcome_curves, sample.outcomes[unseen])
+    for number, fold in enumerate(_folds(sample, design, measured, seed)):
+        stage = progress.part(number / (FOLDS + 1), (number + 1) / (FOLDS + 1))
+        cascade = train_cascade(fold.training, design, fold.curves, random, stage)
+        logs = cascade.aggregation.group_logs(sample.take(fold.unseen).answers)
+        folds[fold.unseen], predicted[fold.unseen] = number, fold.in_final_units(cascade.predict(logs))
         replicates.append(elasticities(cascade, cascade.aggregation.group_logs(probe)))
     everyone = sample.take(_at_most(np.arange(len(sample)), MOST_TRAINING_ROWS, random))
-    cascade = train_cascade(everyone, design, random, progress.part(FOLDS / (FOLDS + 1), 1.0))
+    cascade = train_cascade(everyone, design, curves, random, progress.part(FOLDS / (FOLDS + 1), 1.0))
     # The folds' models are a grouped jackknife, which takes in the coding and the weights too.
     margins = _T_QUANTILE * np.sqrt(FOLDS - 1) * np.std(replicates, axis=0)
     slopes = elasticities(cascade, cascade.aggregation.group_logs(probe))
@@ -105,25 +131,26 @@ def validate_baseline(
     learner: Learner, sample: Sample, design: Design, seed: int, progress: Progress = SILENT
 ) -> Accuracy:
     """Another method's accuracy on the raw answers, with the same folds and scores as `validate`."""
-    predicted, measured = np.empty(len(sample)), np.empty(len(sample))
-    for fold, (training, unseen) in enumerate(_splits(sample, seed)):
-        curves = tuple(
-            plain_curve(values, scale, published=design.coding == "published")
-            for values, scale in zip(training.outcomes.T, design.outcomes, strict=True)
-        )
-        scores = outcome_scores(curves, training.outcomes)
-        stage = progress.part(fold / FOLDS, (fold + 1) / FOLDS)
-        predicted[unseen] = learner(training.answers, scores, sample.answers[unseen], stage)
-        measured[unseen] = outcome_scores(curves, sample.outcomes[unseen])
+    predicted, measured = (
+        np.empty(len(sample)),
+        outcome_scores(code_outcomes(sample, design), sample.outcomes),
+    )
+    for number, fold in enumerate(_folds(sample, design, measured, seed)):
+        stage = progress.part(number / FOLDS, (number + 1) / FOLDS)
+        own = learner(fold.training.answers, fold.scores, sample.take(fold.unseen).answers, stage)
+        predicted[fold.unseen] = fold.in_final_units(own)
     return accuracy(predicted, measured, design.tolerance)
 
 
-def _splits(sample: Sample, seed: int) -> Iterator[tuple[Sample, Ints]]:
+def _folds(sample: Sample, design: Design, measured: Floats, seed: int) -> Iterator[_Fold]:
     random = np.random.default_rng([seed, 0])
-    folds = deal(sample.persons, FOLDS, random)
-    for fold in range(FOLDS):
-        training = _at_most(np.flatnonzero(folds != fold), MOST_TRAINING_ROWS, random)
-        yield sample.take(training), np.flatnonzero(folds == fold)
+    piles = deal(sample.persons, FOLDS, random)
+    for pile in range(FOLDS):
+        rows = _at_most(np.flatnonzero(piles != pile), MOST_TRAINING_ROWS, random)
+        training = sample.take(rows)
+        curves = code_outcomes(training, design)
+        scores = outcome_scores(curves, training.outcomes)
+        yield _Fold(training, curves, scores, measured[rows], np.flatnonzero(piles == pile))
 
 
 def _at_most(rows: Ints, count: int, random: np.random.Generator) -> Ints:

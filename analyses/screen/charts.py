@@ -70,14 +70,16 @@ def _predicted_against_measured(view: View) -> Chart:
                 personal=True,
             )
             series.append(points)
-    series.append(Line(evaluation.bunch_predicted, evaluation.bunch_measured, label=msg("Average measured")))
+    low, high = view.model.scorer.calibration.interval(evaluation.bunch_predicted)
+    label = msg("Average measured, and where nine in ten fall")
+    series.append(Line(evaluation.bunch_predicted, evaluation.bunch_measured, low, high, label=label))
     return Chart(
         "predictions",
         msg("Predicted and measured"),
         Axis(msg("Score predicted without seeing the person"), format=".2f"),
         Axis(msg("Measured score"), format=".2f"),
         tuple(series),
-        msg("The nearer the diagonal, the better the answers predict the measurements."),
+        msg("The narrower the spread around the diagonal, the better the answers predict the measurements."),
         table="rows" if view.listing and not view.model.applied else "accuracy",
         main=True,
     )

@@ -7,8 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cascade import baselines
-from algorithms.cascade.cascade import outcome_scores
-from algorithms.cascade.coding import plain_curve
+from algorithms.cascade.cascade import code_outcomes, outcome_scores
 from algorithms.cascade.explanation import familiar_ground
 from algorithms.cascade.risk import concordance, fit_band_lines, worst_share_cut
 from algorithms.cascade.validation import (
@@ -103,10 +102,7 @@ def _who_is_at_risk(study: Study, settings: Settings) -> tuple[Floats, float | N
             unknown |= np.isnan(column) & row.has_threshold
         at_risk = np.where(past, 1.0, np.where(unknown, np.nan, 0.0))
     else:
-        curves = tuple(
-            plain_curve(column, scale, published=settings.coding == "published")
-            for column, scale in zip(study.sample.outcomes.T, study.design.outcomes, strict=True)
-        )
+        curves = code_outcomes(study.sample, study.design)
         cut = worst_share_cut(outcome_scores(curves, study.sample.outcomes), settings.risk_share)
         measured = is_scored(study.measurements.answered, 0.5)
         at_risk = np.where(measured, outcome_scores(curves, values) < cut, np.nan)

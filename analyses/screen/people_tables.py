@@ -121,7 +121,8 @@ def person_table(scorer: Scorer, people: People, row: int) -> ResultTable:
 def reason(scorer: Scorer, item: int, value: float) -> Message:
     row = scorer.items[item]
     answer = row.order[int(np.argmin(np.abs(levels_of(row) - value)))] if row.order else float(value)
-    return msg("“{question}”: {answer}", question=row.column, answer=answer)
+    # The answer leads, so that a narrow cell cuts only the question short.
+    return msg("“{answer}” — {question}", question=row.column, answer=answer)
 
 
 def _reasons(scorer: Scorer, people: People, rows: Ints, rank: int) -> Coded:

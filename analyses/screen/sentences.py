@@ -29,10 +29,19 @@ def headline(view: View) -> Message:
         return msg("These answers do not reliably show who is at risk, so no list of names is offered.")
     if not view.candidates:
         return msg("The model is ready to score new questionnaires.")
+    if view.faculty is None:
+        return _reach(view)
+    if view.listing is None:
+        # A shared result knows the reach of appointments only for everyone together.
+        return _about_faculty(view, view.faculty)
+    return msg("{faculty}: {answer}", faculty=view.faculty, answer=_reach(view))
+
+
+def _reach(view: View) -> Message:
     found, at_risk = float(np.interp(view.appointments, view.steps, view.found)), float(view.found[-1])
     if round(at_risk) == 0:
         return msg("Judging by their answers, none of these people is likely to be at risk.")
-    sentence = plural(
+    return plural(
         "{count:,} appointment should reach about {found:,} of the {at_risk:,} people at risk; "
         "inviting at random would reach {chance:,}.",
         "{count:,} appointments should reach about {found:,} of the {at_risk:,} people at risk; "
@@ -42,17 +51,16 @@ def headline(view: View) -> Message:
         at_risk=round(at_risk),
         chance=round(at_risk * view.appointments / view.candidates),
     )
-    if view.faculty and view.listing:
-        return msg("{faculty}: {answer}", faculty=view.faculty, answer=sentence)
-    return sentence
 
 
 def findings(view: View) -> Iterator[Message]:
     model, evaluation = view.model, view.model.evaluation
     if view.listing and view.listing.focus is not None:
         yield from _about_person(model.scorer, view.listing, view.listing.focus)
-    if view.faculty:
+    if view.faculty and view.listing:
         yield _about_faculty(view, view.faculty)
+    elif view.faculty:
+        yield msg("{faculty}: {answer}", faculty=msg("Everyone"), answer=_reach(view))
     yield _meaning_of_risk(model)
     if evaluation.predicts_score:
         yield msg(

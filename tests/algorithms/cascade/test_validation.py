@@ -101,8 +101,21 @@ def test_a_fold_has_no_say_in_its_own_predictions():
     outcomes = simulation.sample.outcomes.copy()
     outcomes[first.folds == 0] = 50 - 9 * outcomes[first.folds == 0]
     second = validate(replace(simulation.sample, outcomes=outcomes), simulation.design, 0)
-    assert np.array_equal(first.predicted[first.folds == 0], second.predicted[first.folds == 0])
-    assert not np.array_equal(first.predicted[first.folds == 1], second.predicted[first.folds == 1])
+    # Only the units, which the whole sample sets, may differ.
+    agreement = [
+        np.corrcoef(first.predicted[first.folds == n], second.predicted[first.folds == n])[0, 1]
+        for n in (0, 1)
+    ]
+    assert agreement[0] > 1 - 1e-12 and agreement[1] < 0.999
+
+
+def test_folds_that_code_an_outcome_differently_find_nothing_in_noise():
+    noise = simulate(400, (3,), (0,), outcomes=1)
+    # Six zeros far below the rest: a fold that lacks two of them codes on a quite different scale.
+    for seed in range(3):
+        outcomes = noise.sample.outcomes + 20
+        outcomes[5 * seed : 5 * seed + 6] = 0
+        assert r2(validate(replace(noise.sample, outcomes=outcomes), noise.design, seed)) <= 0.01
 
 
 def test_learnt_directions_and_repeated_people_find_nothing_in_noise():

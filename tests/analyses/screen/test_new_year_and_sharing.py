@@ -87,3 +87,10 @@ def test_all_that_names_a_person_is_marked_personal(example):
     assert {table.id for table in report.tables if table.personal} == {"invitations", "rows", "person"}
     for series in (series for chart in report.charts for series in chart.series):
         assert series.personal or not any("Student" in say(name) for name in getattr(series, "names", ()))
+
+
+def test_a_shared_report_on_a_faculty_leads_with_that_faculty(example):
+    _, model = without_people(example.project.settings, example.model)
+    report = present(model, Question(faculty="Music"))
+    assert say(report.headline).startswith("Music: ")
+    assert say(report.findings[0]) == f"Everyone: {say(example.report.headline)}"

@@ -74,7 +74,7 @@ def test_a_person_in_focus_is_explained_by_their_own_answers(survey):
     survey.columns["sport"][7], survey.columns["smoking"][7] = "never", 3
     result = survey.fit()
     report = result.asked(Question(person="Person 007")).report
-    assert "“sport”: never, “smoking”: 3" in say(report.findings[1])
+    assert "“never” — sport, “3” — smoking" in say(report.findings[1])
     assert list(column(report, "person", "effect") < 0) == [True, True]
     assert "unknown_name" in notices(result.asked(Question(person="Nobody")).report)
 
@@ -213,3 +213,15 @@ def test_a_rare_event_that_is_ranked_well_gets_a_list_despite_its_low_r2():
     evaluation = fit(*simulated(replace(simulation, sample=sample))).evaluation
     assert evaluation.cascade.r2 < 0.03 and evaluation.predicts_risk
     assert evaluation.at_risk == np.sum(~stays)
+
+
+def test_the_order_of_columns_does_not_matter(survey):
+    first = survey.fit().model.people.predicted
+    survey.scheme = dict(reversed(survey.scheme.items()))
+    assert survey.fit().model.people.predicted == pytest.approx(first, abs=1e-6)
+
+
+def test_many_groups_share_the_networks_inputs_and_lose_little():
+    evaluation = fit(*simulated(simulate(400, (3,) * 20, (1, 1, 1, *[0.2] * 17), outcomes=3))).evaluation
+    assert len(evaluation.elasticities) == 20
+    assert evaluation.cascade.r2 > evaluation.ridge.r2 - 0.03 > 0.2
