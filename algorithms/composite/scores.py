@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.composite.components import ratio
+from algorithms.composite.components import principal_loadings, ratio
 from algorithms.composite.weights import shares
 from algorithms.places import competition_places
 
 POINTS = 100.0
 _LEAST_OPPOSITION = 0.1
-_ONE_SIDED_5_PERCENT = 1.65
+# In standard errors. The camps are picked from the data, so the second test is stricter.
+_ALONE_Z, _CAMP_Z = 1.65, 2.8
 
 
 def score_weights(weights: Floats, blocks: Ints) -> Floats:
@@ -48,13 +49,25 @@ class Influence:
 def influence(scaled: Floats, weights: Floats) -> Influence:
     centred = (scaled - scaled.mean(axis=1, keepdims=True)).reshape(-1, len(weights))
     covariance = centred.T @ centred
-    own, with_index = np.diag(covariance), covariance @ weights
-    total = np.asarray(weights @ with_index)
-    others = np.maximum(total - 2 * weights * with_index + weights**2 * own, 0.0)
-    others[others < 1e-9 * total] = 0.0
-    fit = ratio(with_index - weights * own, np.sqrt(own * others))
-    chance = max(_LEAST_OPPOSITION, _ONE_SIDED_5_PERCENT / np.sqrt(scaled.shape[1]))
-    return Influence(ratio(weights * with_index, total), fit, fit < -chance)
+    deviations = np.sqrt(np.diag(covariance))
+    with_index = weights * (covariance @ weights)
+
+    def fit_with(parts: Floats) -> Floats:
+        """Each indicator's correlation with the sum that its own row of `parts` weighs."""
+        variances = np.maximum(((parts @ covariance) * parts).sum(axis=1), 0.0)
+        return ratio((parts * covariance).sum(axis=1), deviations * np.sqrt(variances)).clip(-1, 1)
+
+    chance = 1 / np.sqrt(scaled.shape[1])
+    others = weights * (1 - np.eye(len(weights)))
+    fit = fit_with(others)
+    # Several indicators turned the wrong way vouch for each other, so each also faces the larger camp.
+    leading = principal_loadings(ratio(covariance, np.outer(deviations, deviations)))[0]
+    larger_camp = leading * np.sign(leading.sum()) > 0
+    against_camp = fit_with(np.abs(others) * larger_camp)
+    outvoted = ~larger_camp & (against_camp < -max(_LEAST_OPPOSITION, _CAMP_Z * chance))
+    opposed = outvoted | (fit < -max(_LEAST_OPPOSITION, _ALONE_Z * chance))
+    fit = np.where(outvoted, np.minimum(fit, against_camp), fit)
+    return Influence(ratio(with_index, np.asarray(with_index.sum())), fit, opposed)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,9 @@ from messages import Notice, Problem, msg, plural
 from sheets.table import Table, name_key
 
 _LEAST_OBSERVED = 0.5
-_DRAW_REPEATS = 5
+# Scoring cannot be cancelled, so a very large table gets fewer draws: about half a second of them.
+_PLACES_DRAWN = 6_000_000
+_DRAWS = (40, 1000)
 
 
 def apply(model: Model, table: Table) -> Model:
@@ -46,10 +48,14 @@ def apply(model: Model, table: Table) -> Model:
     applied = replace(model, data=data, noise=noise, set_aside=set_aside, notices=tuple(notices))
     if model.resampling is None:
         return applied
-    draws = np.tile(model.resampling.draws, (_DRAW_REPEATS, 1))
-    bounds = place_bounds(applied, draws, np.random.default_rng(model.seed), SILENT)
-    published = model.resampling.place_bounds[:, :, _published_periods(model, data.periods, data.times)]
-    bounds = np.where(unchanged[:, None] & ~np.isnan(bounds), published[..., units], bounds)
+    periods = _published_periods(model, data.periods, data.times)
+    bounds = np.where(units >= 0, model.resampling.place_bounds[:, :, periods][..., units], np.nan)
+    if not unchanged.all():
+        fresh = data.part(~unchanged, np.ones(len(units), bool), np.ones(len(formula.names), bool))
+        count = np.clip(_PLACES_DRAWN // (fresh.rows.size * len(noise)), *_DRAWS)
+        draws = np.resize(model.resampling.draws, (count, len(formula.names)))
+        random = np.random.default_rng(model.seed)
+        bounds[:, :, ~unchanged] = place_bounds(replace(applied, data=fresh), draws, random, SILENT)
     return replace(applied, resampling=replace(model.resampling, place_bounds=bounds))
 
 

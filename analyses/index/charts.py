@@ -11,12 +11,14 @@ from reports.charts import Axis, Bars, Chart, Guide, HeatMap, Line, Points, RowL
 
 _MOST_TRAJECTORIES = 200
 _MOST_INTERVALS = 20
+_FEWEST_PLACES = 25
+_PLACES_AROUND = 4
 _MOST_COMPONENTS = 14
 
 
 def place_charts(view: View) -> tuple[Chart, ...]:
     return (
-        _trajectories(view, "places", msg("Places"), view.places[0], Axis(msg("Place"), (), True, ".0f")),
+        _trajectories(view, "places", msg("Places"), view.places[0], _place_axis(view)),
         _intervals(view),
         _trajectories(
             view, "trajectories", msg("Trajectories"), view.scores[0], Axis(msg("Index"), format=".1f")
@@ -35,6 +37,15 @@ def component_charts(view: View) -> tuple[Chart, ...]:
     return _loadings(view), _informativeness(view)
 
 
+def _place_axis(view: View) -> Axis:
+    """In a long table, only the stretch around the lit units, which would otherwise be squeezed flat."""
+    lit = np.concatenate([view.places[0][None], view.bounds[0]])[..., list(view.lit)]
+    count = float(np.nanmax(view.places[0]))
+    best = max(1.0, min(float(np.nanmin(lit)) - _PLACES_AROUND, count - _FEWEST_PLACES))
+    worst = min(count, max(float(np.nanmax(lit)) + _PLACES_AROUND, best + _FEWEST_PLACES))
+    return Axis(msg("Place"), reversed=True, format=".0f", limits=(best - 0.5, worst + 0.5))
+
+
 def _evenly(order: Ints, most: int) -> Ints:
     return order[np.unique(np.linspace(0, len(order) - 1, most).round().astype(np.int64))]
 
@@ -48,7 +59,12 @@ def _standing_rows(view: View, units: Ints) -> RowLink | None:
 def _trajectories(view: View, chart_id: str, title: Message, values: Floats, axis: Axis) -> Chart:
     data = view.model.data
     steps = np.arange(float(len(data.periods)))
-    others = _evenly(view.standing, _MOST_TRAJECTORIES)
+    others = view.standing
+    if axis.limits:
+        inside = (values >= axis.limits[0]) & (values <= axis.limits[1])
+        others = others[inside[:, others].any(axis=0)]
+    sampled = len(others) > _MOST_TRAJECTORIES
+    others = _evenly(others, _MOST_TRAJECTORIES) if sampled else others
     others = others[~np.isin(others, view.lit)]
     each_point = np.repeat(others, len(steps) + 1)
     shape = Line if len(steps) > 1 else Points
@@ -78,8 +94,8 @@ def _trajectories(view: View, chart_id: str, title: Message, values: Floats, axi
                 tone=tone,
             )
         )
-    if len(view.standing) > _MOST_TRAJECTORIES:
-        caption = msg("The grey lines are an even sample of the units, from the first place to the last.")
+    if sampled:
+        caption = msg("The chosen units are lit. The grey lines are an even sample of the others.")
     elif axis.reversed:
         caption = msg(
             "Each line is one unit’s place. The chosen units are lit; with none chosen, the leaders."

@@ -4,7 +4,7 @@ import numpy as np
 
 from analyses.index.model import chosen
 from analyses.index.place_tables import variant_label
-from analyses.index.view import FELL, MOSTLY_FILLED, NOT_JUDGED, ROSE, View
+from analyses.index.view import FELL, MOSTLY_FILLED, NOT_JUDGED, ROSE, WITHIN_NOISE, View
 from messages import Message, msg, plural
 
 _NAMED = 3
@@ -72,7 +72,8 @@ def _about_leaders(view: View) -> list[Message]:
         return []
     contenders = view.standing[view.bounds[0, 0, view.at, view.standing] == 1]
     if len(contenders) == 1:
-        return [msg("Its lead is larger than the noise in the data.")]
+        guessed = view.filled_share[view.at, view.profiled] >= MOSTLY_FILLED
+        return [] if guessed else [msg("Its lead is larger than the noise in the data.")]
     names = tuple(view.model.data.units[unit] for unit in contenders.tolist())
     return [msg("The lead is within the noise. Any of these could be first: {names}.", names=names)]
 
@@ -142,7 +143,7 @@ def _about_changes(view: View) -> list[Message]:
             since=view.model.data.periods[view.since],
             rose=int((verdicts == ROSE).sum()),
             fell=int((verdicts == FELL).sum()),
-            units=int((verdicts >= 0).sum()),
+            units=int(np.isin(verdicts, (ROSE, FELL, WITHIN_NOISE)).sum()),
         )
     ]
 

@@ -10,7 +10,13 @@ from algorithms.progress import Progress
 from analyses.index.model import Observations, SetAside, chosen
 from analyses.index.observations import check_optimum, observations
 from analyses.index.periods import PeriodAxis, period_axis
-from analyses.index.set_aside import poorly_covered, set_aside_notices, uninformative, with_reason
+from analyses.index.set_aside import (
+    costly_indicator_notices,
+    poorly_covered,
+    set_aside_notices,
+    uninformative,
+    with_reason,
+)
 from analyses.index.settings import Indicator, Settings
 from messages import Notice, Problem, msg, plural
 from sheets.table import Table, name_key
@@ -49,6 +55,7 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
     data, indicators = _without(data, indicators, aside, kept)
     _require_periods(data.periods, period)
     _require_units(data.units, unit, tuple(aside))
+    notices += costly_indicator_notices(whole.values, tuple(row.column for row in indicators))
     data = replace(data, values=whole.values[:, kept.units], filled=np.isnan(data.values))
     progress(0.8)
     late = uninformative(data, indicators)

@@ -41,6 +41,21 @@ def set_aside_notices(set_aside: tuple[SetAside, ...]) -> list[Notice]:
     return notices
 
 
+def costly_indicator_notices(with_fills: Floats, names: tuple[str, ...]) -> list[Notice]:
+    """Names the indicator whose gaps alone cost the most units."""
+    lacking = np.isnan(with_fills.max(axis=0))
+    costs = lacking[lacking.sum(axis=1) == 1].sum(axis=0)
+    if costs.max() < 2:
+        return []
+    text = plural(
+        "{count:,} unit lacks only “{name}”. Leave that indicator out to bring it back.",
+        "{count:,} units lack only “{name}”. Leave that indicator out to bring them back.",
+        count=int(costs.max()),
+        name=names[int(costs.argmax())],
+    )
+    return [Notice("costly_indicator", text)]
+
+
 def with_reason(item: SetAside) -> Message:
     return msg("“{name}” was set aside. {reason}", name=item.name, reason=item.reason)
 

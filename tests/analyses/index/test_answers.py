@@ -171,3 +171,15 @@ def test_the_example_finds_its_noise_and_its_directions_can_be_guessed(language)
     assert column(report, "weights", "status") == ["signal"] * 9 + ["noise"] * 2
     guessed = ANALYSIS.guess(table, Settings()).preparation
     assert [row.direction for row in guessed] == [row.direction for row in example.settings.preparation]
+
+
+def test_a_camp_of_wrong_directions_cannot_vouch_for_itself():
+    values = simulated(units=60, real=9, noise=0, facets=2, facet_correlation=0.55, errors=(0.2, 0.3))
+    report = answer(model_of(values, {f"x{letter}": {"direction": "lower"} for letter in "fghi"}))
+    assert column(report, "weights", "status") == ["signal"] * 5 + ["opposed"] * 4
+
+
+def test_the_bump_chart_closes_in_on_the_lit_unit():
+    report = answer(model_of(simulated(units=300, errors=(0.1, 0.2))), focus="Land 07")
+    (best, worst), lit = report.charts[0].y.limits, report.charts[0].series[1].y
+    assert best < lit.min() and lit.max() < worst < best + 150

@@ -169,3 +169,9 @@ def test_preview_draws_the_scale():
     curve = scale_preview(table, Settings(), Indicator("xa", direction="lower")).series[0]
     assert (curve.y[0], curve.y[-1]) == (1, 0) and (np.diff(curve.y) <= 0).all()
     assert scale_preview(table, Settings(), Indicator("xa", direction="optimum")) is None
+
+
+def test_the_indicator_that_costs_units_is_named():
+    values = simulated()
+    values[:, :4, 2] = np.nan
+    assert notices(answer(model_of(values)))["costly_indicator"].startswith("4 units lack only “xc”")
