@@ -14,6 +14,7 @@ _MOST_STEPS = 120
 # In units of log likelihood, where 0.5 is a move of one standard error.
 _SETTLED_GAIN = 0.01
 _LEAST_DAMPING = 1e-3
+_CAUTION = 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +91,9 @@ def maximise(
             break
         variances = variances * np.exp(np.clip(change, -1.5, 1.5))
         damping = damping / 5 if damping > _LEAST_DAMPING else 0.0
-    if damping:
-        inverse_root = lapack.dtrtri(_factorise(layout, slopes, precision, 0.0)[0], lower=True)[0]
+    # A variance that rests on one or two effective parameters may be several times too small.
+    roomy = variances * np.exp(layout.cautious * _CAUTION / (freedom + 1))
+    inverse_root = lapack.dtrtri(_factorise(layout, slopes, 1 / roomy[layout.run_of], 0.0)[0], lower=True)[0]
     return Optimum(parameters, inverse_root.T @ inverse_root, variances, freedom, converged)
 
 

@@ -26,6 +26,8 @@ class Term:
     levels: Ints | None = None
     # Whether each level also has a variance of its own.
     separate: bool = False
+    # Whether the covariance allows for the variance being larger than it seems.
+    cautious: bool = False
 
 
 def groupings(levels: Ints) -> list[Ints]:
@@ -45,7 +47,7 @@ def curve_terms(levels: Ints, size: int, looseness: float = 1.0) -> list[Term]:
     Few rows or few levels say little about a variance. The guesses then keep a real bend or difference from
     being shrunk to nothing, with a band of no width. `looseness` scales them.
     """
-    terms = [Term(range(2), 100.0), Term(range(2, size), 0.2 * looseness, 0.5)]
+    terms = [Term(range(2), 100.0), Term(range(2, size), 0.2 * looseness, 0.5, cautious=True)]
     for factor in groupings(levels):
         count = int(factor.max()) + 1
         own = min(size, _LEVEL_COEFFICIENTS // count)
@@ -94,6 +96,7 @@ class Layout:
         self.size = sum(sizes)
         self.guesses = np.array([term.variance for term in runs])
         self.weights = np.array([min(term.weight, 1e12) for term in runs])
+        self.cautious = np.array([term.cautious for term in runs])
         self.run_of = np.repeat(np.arange(len(runs)), sizes)
         self._places = np.hstack(places)
         self._pairs = (self._places[:, :, None] * self.size + self._places[:, None, :]).ravel()

@@ -10,10 +10,10 @@ from analyses.curve.checks import check_size
 from analyses.curve.cohort import cohort_of
 from analyses.curve.model import NO_FORECAST, Block, Cohort, Latent, Model, People, Variant
 from analyses.curve.settings import Settings
-from analyses.curve.students import complete_rows, group_labels
+from analyses.curve.students import complete_rows, group_key, group_labels
 from analyses.privacy import SMALLEST_GROUP
 from messages import Notice, Problem, msg, plural
-from sheets.table import Labels, Table, name_key
+from sheets.table import Labels, Table
 
 # How far beyond the fitted scores a forecast is still given, as a share of their range.
 _FARTHEST = 0.1
@@ -61,11 +61,11 @@ def apply(model: Model, table: Table) -> Model:
 def _known_cells(model: Model, groups: list[Labels], rows: int) -> Ints:
     if not groups:
         return np.zeros(rows, dtype=np.int64)
-    known = {tuple(map(name_key, names)): cell for cell, names in enumerate(model.cells)}
+    known = {tuple(map(group_key, names)): cell for cell, names in enumerate(model.cells)}
     kinds, kind_of = np.unique(
         np.column_stack([labels.codes for labels in groups]), axis=0, return_inverse=True
     )
-    keys = [[*map(name_key, labels.names), ""] for labels in groups]
+    keys = [[*map(group_key, labels.names), ""] for labels in groups]
     found = [
         known.get(tuple(own[code] for own, code in zip(keys, kind, strict=True)), ANY_CELL) for kind in kinds
     ]

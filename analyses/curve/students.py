@@ -1,6 +1,7 @@
 """Turns a table into checked samples, and counts every row that is left out."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -78,15 +79,22 @@ def read_students(table: Table, settings: Settings) -> Students:
     )
 
 
+def group_key(name: str) -> str:
+    """Equal for spellings that differ only in case, spacing, Unicode form, "ё" or a final full stop."""
+    return name_key(unicodedata.normalize("NFKC", name)).rstrip(".").replace("ё", "е")
+
+
 def group_labels(column: Column) -> Labels:
-    """The column's groups in a fixed order. Spellings that differ only in case or spacing are one group."""
+    """The column's groups in a fixed order. A group is named by its commonest spelling."""
     labels = column.labels
     if column.text is None:
         return labels
     uses = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
-    commonest = {name_key(labels.names[code]): labels.names[code] for code in np.argsort(uses, kind="stable")}
+    commonest = {
+        group_key(labels.names[code]): labels.names[code] for code in np.argsort(uses, kind="stable")
+    }
     places = {key: place for place, key in enumerate(sorted(commonest, key=lambda key: (_natural(key), key)))}
-    codes = np.array([*(places[name_key(name)] for name in labels.names), -1])[labels.codes]
+    codes = np.array([*(places[group_key(name)] for name in labels.names), -1])[labels.codes]
     return Labels(codes, tuple(commonest[key] for key in places))
 
 

@@ -54,7 +54,7 @@ def test_rows_left_out_are_counted_and_keep_their_place(table_of, fit, column):
 
 
 def test_spellings_of_a_group_are_one_group(table_of, fit):
-    table = table_of(x=X, y=Y, g=["Law", "Law", "law", "Group 10", "Group 2", "Group 2"] * 10)
+    table = table_of(x=X, y=Y, g=["Law", "Law", "law.", "Ｌaw", "Group 10", "Group 2"] * 10)
     assert fit(table, factors=("g",)).cells == (("Group 2",), ("Group 10",), ("Law",))
 
 
