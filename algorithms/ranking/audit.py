@@ -22,6 +22,9 @@ from algorithms.ranking.stepwise import stepwise
 from algorithms.ranking.verdict import Audit, Method, Reason, StatedOutcome
 from algorithms.ranking.weights import Estimate
 
+# Memory and time grow with the square of this, and a spreadsheet formula has a limited length.
+MOST_PARTS = 60
+
 
 def fewest_rows(parts: int) -> int:
     return parts + 3

@@ -18,10 +18,17 @@ def withheld_value_explains(league: League, formula: Formula, limits: Floats) ->
         )
     rows = np.flatnonzero((league.parts == 0).any(axis=1))
     parts = league.parts[rows]
-    fair = replace(formula, missing="renormalised").scores(np.where(parts == 0, np.nan, parts))
-    explained[rows] |= (
-        np.maximum(league.score_low[rows] - fair, fair - league.score_high[rows]) <= limits[rows]
+    readings = (
+        replace(formula, missing="renormalised").scores(np.where(parts == 0, np.nan, parts)),
+        formula.scores(parts),
     )
+    as_missing, as_zero = (
+        np.maximum(league.score_low[rows] - fair, fair - league.score_high[rows]) <= limits[rows]
+        for fair in readings
+    )
+    # Where most zeros are plainly real, a row that fits the other reading does so by luck.
+    if 2 * np.count_nonzero(as_missing & ~as_zero) >= np.count_nonzero(as_zero & ~as_missing):
+        explained[rows] |= as_missing
     return explained
 
 

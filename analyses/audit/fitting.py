@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.places import competition_places
 from algorithms.progress import Progress
-from algorithms.ranking.audit import audit_league, fewest_rows, rows_to_fit
+from algorithms.ranking.audit import MOST_PARTS, audit_league, fewest_rows, rows_to_fit
 from algorithms.ranking.degenerate import LARGEST, Flaw, unusable_part
 from algorithms.ranking.formula import League
 from algorithms.ranking.verdict import Method
@@ -18,7 +18,6 @@ from analyses.audit.settings import AuditSettings
 from messages import Notice, Problem, msg, plural
 from sheets.table import Column, Table
 
-MOST_PARTS = 60
 _MOST_TABLES = 1000
 
 

@@ -1,14 +1,17 @@
 """Tells partial scores from the columns that only stand beside them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
-from algorithms.arrays import Ints
-from algorithms.ranking.audit import fewest_rows
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.ranking.audit import MOST_PARTS, fewest_rows
 from algorithms.ranking.consensus import consensus
 from algorithms.ranking.degenerate import unusable_part
+from algorithms.ranking.order import weights_from_order
+from algorithms.ranking.rounding import rounding_steps
 from analyses.audit.groups import bounds
 from analyses.directions import name_words
 from sheets.table import Column
@@ -31,16 +34,17 @@ def says(column: Column, words: re.Pattern[str]) -> bool:
 def chosen_parts(
     columns: Sequence[Column], score: Column | None, place: Column | None, groups: Sequence[Ints]
 ) -> tuple[str, ...]:
-    """Where the scores follow a formula, it shows which columns count. Otherwise headers and scales do."""
+    """Where the table follows a formula, it shows which columns count. Otherwise headers and scales do."""
     columns = [column for column in columns if _varies(column)]
     unnamed = [column for column in columns if not says(column, PLACE)]
     scores = [column for column in unnamed if not _holds_places(column, score, place)]
     # Some publishers give only a place for each part.
     candidates = scores if len(scores) > 1 else unnamed if len(unnamed) > 1 else columns
     likely = _without_bystanders(candidates)
-    if score is not None:
+    outcome, counts = (place, _counts_for_place) if score is None else (score, _counts_for_score)
+    if outcome is not None:
         for trial in (likely, candidates) if len(likely) < len(candidates) else (likely,):
-            counting = _those_that_count(trial, score, groups)
+            counting = _those_that_count(trial, outcome, groups, counts)
             if counting:
                 return counting
     return tuple(column.name for column in likely)
@@ -78,33 +82,57 @@ def _without_bystanders(columns: Sequence[Column]) -> list[Column]:
     return kept if len(kept) > 1 else list(columns)
 
 
-def _those_that_count(columns: Sequence[Column], score: Column, groups: Sequence[Ints]) -> tuple[str, ...]:
+def _those_that_count(
+    columns: Sequence[Column],
+    outcome: Column,
+    groups: Sequence[Ints],
+    counts: Callable[[Floats, Floats], Bools | None],
+) -> tuple[str, ...]:
     """Empty if no table follows a formula in these columns."""
     tables: dict[tuple[bool, ...], Ints] = {}
     for rows in sorted(groups, key=len, reverse=True):
-        rows = rows[~np.isnan(score.numbers[rows])][:_SAMPLE]
+        rows = rows[~np.isnan(outcome.numbers[rows])][:_SAMPLE]
         tables.setdefault(tuple(not np.isnan(column.numbers[rows]).all() for column in columns), rows)
     counting: set[str] = set()
     idle: set[str] = set()
     for present, rows in list(tables.items())[:_MOST_TABLES_TRIED]:
-        here = [column for column, has_values in zip(columns, present, strict=True) if has_values]
-        for column, counts in zip(here, _counts(here, score, rows), strict=False):
-            (counting if counts else idle).add(column.name)
+        here = list(compress(columns, present))
+        usable = _usable(here, outcome, rows)
+        if usable is not None and (found := counts(*usable)) is not None:
+            counting.update(column.name for column in compress(here, found))
+            idle.update(column.name for column in compress(here, ~found))
     return tuple(column.name for column in columns if column.name not in idle - counting) if counting else ()
 
 
-def _counts(columns: Sequence[Column], score: Column, rows: Ints) -> list[bool]:
-    values = np.column_stack([column.numbers[rows] for column in (*columns, score)])
+def _usable(columns: Sequence[Column], outcome: Column, rows: Ints) -> tuple[Floats, Floats] | None:
+    values = np.column_stack([column.numbers[rows] for column in (*columns, outcome)])
     complete = ~np.isnan(values).any(axis=1)
     values = values[complete] if 2 * complete.sum() >= len(values) else np.nan_to_num(values)
-    parts, scores = values[:, :-1], values[:, -1]
-    if not columns or len(values) < fewest_rows(len(columns)) or unusable_part(parts, scores):
-        return []
+    parts, results = values[:, :-1], values[:, -1]
+    if (
+        not 1 < len(columns) <= MOST_PARTS
+        or len(values) < fewest_rows(len(columns))
+        or unusable_part(parts, results)
+    ):
+        return None
+    return parts, results
+
+
+def _counts_for_score(parts: Floats, scores: Floats) -> Bools | None:
     found = consensus(parts, scores)
     if found.doubt not in ("none", "two_groups"):
-        return []
+        return None
     fit = found.fit
-    errors = np.sqrt(np.abs(fit.covariance.diagonal()))[:-1]
-    # A weight can be too small to tell from zero only if it moves no score by more than rounding does.
-    moves = np.abs(fit.beta[:-1]) * fit.rows.design[:, :-1].std(axis=0) > 2 * fit.spread.mean()
-    return list(((np.abs(fit.beta[:-1]) > 4 * errors) | moves).tolist())
+    sizes, errors = np.abs(fit.beta[:-1]), np.sqrt(np.abs(fit.covariance.diagonal()))[:-1]
+    # A weight that cannot be told from zero still counts if it moves scores by more than rounding does.
+    moves = sizes * fit.rows.design[:, :-1].std(axis=0) > 2 * fit.spread.mean()
+    return np.asarray((sizes > 4 * errors) | moves)
+
+
+def _counts_for_place(parts: Floats, places: Floats) -> Bools | None:
+    found = weights_from_order(parts, places, rounding_steps(parts))
+    if found.doubt != "none":
+        return None
+    sizes, margins = np.abs(found.estimate.formula.weights), found.estimate.weight_margins()
+    spreads = parts.std(axis=0)
+    return np.asarray((sizes > 2 * margins) | ((sizes + margins) * spreads > 0.015 * (sizes @ spreads)))

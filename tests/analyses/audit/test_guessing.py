@@ -95,3 +95,9 @@ def test_choices_are_kept_and_spelt_as_in_the_table():
     assert (settings.place, settings.parts) == ("", ("Teaching", "Income"))
     assert settings.stated_weights == (StatedWeight("Teaching"), StatedWeight("Income", 3))
     assert ANALYSIS.guess(table.only(ANALYSIS.columns_used(settings)), settings) == settings
+
+
+def test_places_alone_show_which_columns_count():
+    columns = league_columns(150) | {"Female share": np.random.default_rng(0).uniform(10, 90, 150).round(1)}
+    del columns["Overall"]
+    assert guessed(columns)[3] == PARTS

@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from algorithms.ranking.audit import audit_league
 from algorithms.ranking.formula import exact_league
+from algorithms.ranking.verdict import deviating
 from analyses.project import new_project, run
 from sheets.reading import ReadingChoices, read_table
 from sheets.source import open_source
@@ -127,6 +128,14 @@ def test_forbes(audit):
     assert statuses(answer) == {"consistent": 100}
     assert column(answer, "weights", "coefficient") == [1] * 5
     assert answer["figures"]["smallest_edit"] == pytest.approx(3, abs=0.3)
+
+
+def test_the_real_zeros_in_forbes_do_not_excuse_an_edit(shared):
+    league = models(shared, "forbes_russia_2022.xlsx")[0].league
+    for row in range(0, 100, 3):
+        scores = league.scores + 6 * (np.arange(100) == row)
+        audit = audit_league(exact_league(league.parts, scores))
+        assert np.flatnonzero(deviating(audit.reasons)).tolist() == [row]
 
 
 @pytest.mark.parametrize("method", ["consensus", "stepwise", "order"])
