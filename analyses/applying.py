@@ -19,6 +19,7 @@ def for_new_source(project: Project, source: Source) -> Project:
         sheets=old.sheets if set(old.sheets) <= set(source.sheet_names) else (),
         all_sheets=old.all_sheets,
         keep_totals=old.keep_totals,
+        decimal_mark=old.decimal_mark,
         column_kinds=old.column_kinds,
     )
     path = None if source.path is None else str(source.path.absolute())

@@ -6,7 +6,10 @@ import numpy as np
 
 from messages import msg, plural
 from reports.report import Coded, Figure, Report, ResultColumn, ResultTable, Values
+from sheets.skipped import describe
 from sheets.table import Column, Table
+
+_MOST_SKIPPED = 20
 
 
 def table_report(table: Table) -> Report:
@@ -18,6 +21,7 @@ def table_report(table: Table) -> Report:
             columns=plural("{count:,} column", "{count:,} columns", count=len(columns)),
             name=table.source,
         ),
+        findings=tuple(describe(rows) for rows in table.skipped[:_MOST_SKIPPED]),
         figures=(Figure("rows", msg("Rows"), len(table)), Figure("columns", msg("Columns"), len(columns))),
         notices=table.notices,
         tables=(ResultTable("data", msg("Data"), columns),),
@@ -32,22 +36,16 @@ def _values(column: Column) -> Values:
     words = dict(column.strays)
     if column.low is not None and column.high is not None:
         banded = np.flatnonzero(column.low < column.high).tolist()
-        words |= {row: _band(column.low[row], column.high[row]) for row in banded}
+        words |= {row: column.labels.names[column.labels.codes[row]] for row in banded}
     if not words:
         return column.numbers
     cells = [words.get(row, number) for row, number in enumerate(column.numbers.tolist())]
-    return mixed_values([None if isinstance(cell, float) and math.isnan(cell) else cell for cell in cells])
+    return _mixed_values([None if isinstance(cell, float) and math.isnan(cell) else cell for cell in cells])
 
 
-def mixed_values(cells: list[str | float | None]) -> Coded:
+def _mixed_values(cells: list[str | float | None]) -> Coded:
     """A column in which numbers stay numbers beside texts."""
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(c for c in cells if c is not None))}
     labels = [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in codes]
     found = [-1 if cell is None else codes[cell] for cell in cells]
     return Coded(np.array(found, dtype=np.int64), labels, list(codes))
-
-
-def _band(low: float, high: float) -> str:
-    if math.isinf(high):
-        return f"{low:.15g}+"
-    return f"<{high:.15g}" if math.isinf(low) else f"{low:.15g}–{high:.15g}"

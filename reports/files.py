@@ -25,7 +25,8 @@ def atomic_write(path: str | Path, protected: Iterable[str | Path | None] = ()) 
     temporary = target.with_name(f"~merilo-{secrets.token_hex(4)}{target.suffix}")
     try:
         temporary.touch(exist_ok=False)
-        if target.exists():
+        # There may be no old file, and some network drives refuse to set permissions.
+        with suppress(OSError):
             shutil.copymode(target, temporary)
         yield temporary
         with temporary.open("rb+") as written:

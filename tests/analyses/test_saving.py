@@ -23,7 +23,6 @@ from tests.workbooks import (
     saved,
     sheet_values,
 )
-from tools.saved_fixtures import report_contents
 
 every_method = pytest.mark.parametrize("method", METHODS)
 
@@ -37,7 +36,7 @@ def test_a_project_reopens_exactly_with_no_refit(method, tmp_path, monkeypatch):
     found = reopened(path)
     assert found.project == result.project
     assert encode(found.model) == encode(result.model)
-    assert report_contents(found) == report_contents(result)
+    assert_same_result(found, result)
 
 
 @every_method

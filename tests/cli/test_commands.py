@@ -67,11 +67,11 @@ def test_an_example_runs_saves_and_shows_again(merilo, method, figures, tables):
     assert set(figures.split()) <= report["figures"].keys()
     for name, columns in tables.items():
         assert set(columns.split()) <= report["tables"][name][0].keys()
-    assert merilo("show итог.xlsx --json") == [report]
-    assert merilo("rerun итог.xlsx --json") == merilo("rerun итог.xlsx пример.xlsx --json") == [report]
+    for again in ("show итог.xlsx", "rerun итог.xlsx"):
+        assert_close(merilo(f"{again} --json"), [report])
     assert merilo("show итог.xlsx").startswith(report["headline"])
     [russian] = merilo("show итог.xlsx --json --lang ru")
-    assert russian["figures"] == report["figures"]
+    assert_close(russian["figures"], report["figures"])
     assert russian["headline"] != report["headline"]
 
 

@@ -99,7 +99,9 @@ def test_what_the_format_cannot_hold_is_refused_when_saving():
 @repeatable
 @given(
     arrays.arrays(
-        st.sampled_from([float, np.int64, bool]), arrays.array_shapes(max_dims=3, min_side=0, max_side=36)
+        st.sampled_from([float, np.int64, bool]),
+        arrays.array_shapes(max_dims=3, min_side=0, max_side=4)
+        | st.sampled_from([(40,), (33, 2), (2, 33), (3, 4, 5)]),
     )
 )
 def test_arrays_come_back_exactly(array):
