@@ -44,7 +44,13 @@ def apply(model: Model, table: Table) -> Model:
     units = _positions(data.units, model.data.units)
     noise = np.where(units >= 0, model.noise[:, units], np.sqrt((model.noise**2).mean(axis=1, keepdims=True)))
     unchanged, comparison = _against_published(model, data)
-    notices = [*comparison, *_beyond_scales(model, data), *set_aside_notices(set_aside), *notices]
+    notices = [
+        *comparison,
+        *_other_units(model, data),
+        *_beyond_scales(model, data),
+        *set_aside_notices(set_aside),
+        *notices,
+    ]
     applied = replace(model, data=data, noise=noise, set_aside=set_aside, notices=tuple(notices))
     if model.resampling is None:
         return applied
@@ -156,6 +162,23 @@ def _against_published(model: Model, data: Observations) -> tuple[Bools, list[No
         )
         notices.append(Notice("revised_data", text, "warning"))
     return unchanged, notices
+
+
+def _other_units(model: Model, data: Observations) -> list[Notice]:
+    """A unit that is new, gone or spelled another way shifts the places of all below it."""
+    before, now = (chosen(each.units, ~np.isnan(each.values[-1, :, 0])) for each in (model.data, data))
+    notices = []
+    if names := chosen(before, _positions(before, now) < 0):
+        text = msg(
+            "These units of the saved index have no place in {period}, so others may move up: {names}.",
+            period=data.periods[-1],
+            names=names,
+        )
+        notices.append(Notice("units_gone", text, "warning"))
+    if names := chosen(now, _positions(now, before) < 0):
+        text = msg("These units are new to the index, so others may move down: {names}.", names=names)
+        notices.append(Notice("units_new", text, "warning"))
+    return notices
 
 
 def _beyond_scales(model: Model, data: Observations) -> list[Notice]:

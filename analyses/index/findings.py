@@ -3,7 +3,7 @@
 import numpy as np
 
 from analyses.index.model import chosen
-from analyses.index.place_tables import variant_label
+from analyses.index.robustness_tables import variant_label
 from analyses.index.view import FELL, MOSTLY_FILLED, NOT_JUDGED, ROSE, WITHIN_NOISE, View
 from messages import Message, msg, plural
 

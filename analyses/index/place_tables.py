@@ -1,9 +1,8 @@
-"""The tables about units: standings, every period, a unit's profile, robustness and the data used."""
+"""The tables about units: standings, every period, a unit's profile and the data used."""
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.composite.robustness import Variant
 from algorithms.composite.scores import POINTS, places
 from analyses.index.view import View
 from messages import Message, msg
@@ -17,7 +16,7 @@ _VERDICT_IDS = ("rose", "fell", "within_noise", "not_judged")
 
 def standings_table(view: View) -> ResultTable:
     data, order = view.model.data, view.standing
-    columns = [_units(view, order), *_score_columns(view, np.full(len(order), view.at), order, 0)]
+    columns = [unit_column(view, order), *_score_columns(view, np.full(len(order), view.at), order, 0)]
     if view.since is not None:
         then = data.periods[view.since]
         change = view.scores[0, view.at] - view.scores[0, view.since]
@@ -48,7 +47,7 @@ def standings_table(view: View) -> ResultTable:
     )
 
 
-def row_order(view: View) -> tuple[Ints, Ints]:
+def _row_order(view: View) -> tuple[Ints, Ints]:
     """The period and unit of each row, in the file's order. A row that the file lacks joins its neighbour."""
     data = view.model.data
     periods, units = np.nonzero(~np.isnan(data.values).any(axis=-1))
@@ -61,8 +60,8 @@ def row_order(view: View) -> tuple[Ints, Ints]:
 
 def rows_table(view: View) -> ResultTable:
     data = view.model.data
-    periods, units = row_order(view)
-    columns = [_units(view, units), ResultColumn("period", msg("Period"), Coded(periods, data.periods))]
+    periods, units = _row_order(view)
+    columns = [unit_column(view, units), ResultColumn("period", msg("Period"), Coded(periods, data.periods))]
     columns += _score_columns(view, periods, units, 0, live=True)
     steps = np.arange(len(data.periods))
     verdicts = view.verdicts(np.maximum(steps - 1, 0), steps)
@@ -141,69 +140,6 @@ def profile_table(view: View) -> ResultTable:
     return ResultTable("profile", msg("Profile"), tuple(columns), marked=filled, note=note, main=True)
 
 
-def variant_label(view: View, variant: Variant) -> Message:
-    formula = view.model.formula
-    match variant.kind:
-        case "equal":
-            return msg("Equal weights")
-        case "first_component":
-            return msg("First-component weights")
-        case "threshold":
-            return msg("Threshold {threshold}", threshold=variant.value)
-        case "without_indicator":
-            return msg("Without “{name}”", name=formula.names[int(variant.value)])
-        case "without_period":
-            return msg("Weights fitted without {period}", period=formula.periods[int(variant.value)])
-
-
-def robustness_tables(view: View) -> tuple[ResultTable, ...]:
-    variants, units, order = view.model.variants, view.model.data.units, view.standing
-    if not variants:
-        return ()
-    found = view.variant_places
-    kinds = np.array([variant.kind for variant in variants])
-    labels = tuple(variant_label(view, variant) for variant in variants)
-    summary = (
-        ResultColumn(
-            "variant", msg("Alternative"), Coded(np.arange(len(labels)), labels, _variant_ids(view))
-        ),
-        ResultColumn("mean_shift", msg("Average shift of places"), view.variant_shifts.mean(axis=1), ".1f"),
-        ResultColumn("largest_shift", msg("Largest shift"), view.variant_shifts.max(axis=1), ".0f"),
-        ResultColumn("leader", msg("First place"), Coded(order[found[:, order].argmin(axis=1)], units)),
-        ResultColumn(
-            "place", msg("Place of {unit}", unit=units[view.profiled]), found[:, view.profiled], ".0f"
-        ),
-    )
-    by_unit = [
-        _units(view, order),
-        ResultColumn("place", msg("Place"), view.places[0, view.at, order], ".0f"),
-    ]
-    by_unit += [
-        ResultColumn(name.replace(":", "_").replace(".", "_"), label, row[order], ".0f")
-        for name, label, row in zip(_variant_ids(view), labels, found, strict=True)
-        if not name.startswith("without")
-    ]
-    ends = (
-        (
-            "without_indicator",
-            msg("Best with an indicator left out"),
-            msg("Worst with an indicator left out"),
-        ),
-        ("without_period", msg("Best with a period left out"), msg("Worst with a period left out")),
-    )
-    for kind, best, worst in ends:
-        if len(rows := found[kinds == kind][:, order]):
-            by_unit.append(ResultColumn(f"best_{kind}", best, rows.min(axis=0), ".0f"))
-            by_unit.append(ResultColumn(f"worst_{kind}", worst, rows.max(axis=0), ".0f"))
-    note = msg("Places in {period} under other reasonable choices.", period=view.model.data.periods[view.at])
-    return (
-        ResultTable("robustness", msg("Robustness"), summary, note=note),
-        ResultTable(
-            "other_places", msg("Alternative places"), tuple(by_unit), focus=("focus", "unit"), note=note
-        ),
-    )
-
-
 def data_tables(view: View) -> list[ResultTable]:
     """What was filled in and what was set aside, if anything."""
     data, set_aside = view.model.data, view.model.set_aside
@@ -211,7 +147,7 @@ def data_tables(view: View) -> list[ResultTable]:
     units, periods, indicators = np.nonzero(data.filled.swapaxes(0, 1))
     if len(units):
         columns = (
-            _units(view, units),
+            unit_column(view, units),
             ResultColumn("period", msg("Period"), Coded(periods, data.periods)),
             ResultColumn("indicator", msg("Indicator"), Coded(indicators, view.model.formula.names)),
             ResultColumn("value", msg("Value used"), data.values[periods, units, indicators]),
@@ -232,19 +168,7 @@ def data_tables(view: View) -> list[ResultTable]:
     return tables
 
 
-def _variant_ids(view: View) -> tuple[str, ...]:
-    formula = view.model.formula
-    details = {
-        "threshold": lambda value: f":{value:g}",
-        "without_indicator": lambda value: f":{formula.names[int(value)]}",
-        "without_period": lambda value: f":{formula.periods[int(value)]}",
-    }
-    return tuple(
-        v.kind + (details[v.kind](v.value) if v.kind in details else "") for v in view.model.variants
-    )
-
-
-def _units(view: View, units: Ints) -> ResultColumn:
+def unit_column(view: View, units: Ints) -> ResultColumn:
     return ResultColumn("unit", view.model.unit_column, Coded(units, view.model.data.units))
 
 

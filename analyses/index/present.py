@@ -6,6 +6,7 @@ from algorithms.composite.components import prior_informativeness, ratio
 from analyses.index import cautions, charts, place_tables, weight_tables
 from analyses.index.findings import findings, headline
 from analyses.index.model import Model
+from analyses.index.robustness_tables import robustness_tables
 from analyses.index.settings import Question
 from analyses.index.view import View
 from messages import msg
@@ -43,7 +44,7 @@ def _tables(view: View) -> tuple[ResultTable, ...]:
             place_tables.standings_table(view),
             *(() if view.focus is None else (place_tables.profile_table(view),)),
             *answers,
-            *place_tables.robustness_tables(view),
+            *robustness_tables(view),
         )
     return (
         *answers,

@@ -102,7 +102,9 @@ class View:
 
     @cached_property
     def drawn_block(self) -> int:
-        return _position(self.question.components_of, self.block_names) or 0
+        found = _position(self.question.components_of, self.block_names)
+        # The block with no name cannot be asked for, so it is the default.
+        return (self.block_names.index("") if "" in self.block_names else 0) if found is None else found
 
     @cached_property
     def filled_share(self) -> Floats:

@@ -83,3 +83,10 @@ def test_a_missing_indicator_is_named(model, values):
 def test_noise_has_no_weights_to_apply(values):
     with pytest.raises(Problem, match="no_signal"):
         applied(model_of(simulated(real=0, noise=6)), rows_of(values))
+
+
+def test_a_renamed_unit_is_pointed_out(model, values):
+    rows = rows_of(values[6:], first_year=2016)
+    rows[1][0] = "New Land"
+    found = notices(applied(model, rows))
+    assert "Land 00" in found["units_gone"] and "New Land" in found["units_new"]
