@@ -125,6 +125,7 @@ class _Body:
         # The last few rows with numbers may still be notes: "Last updated: | 2024-01-05".
         start = solid[-min(len(solid), 5)] if len(solid) else self.header.end
         gaps = np.cumsum(self.counts == 0)
+        last_full = solid[self.counts[solid] > 2].max(initial=0)
         in_notes = False
         for row in rows[rows > start][-5000:].tolist():
             label = self.grid.cells.text(row, int(self.first[row]))
@@ -133,7 +134,7 @@ class _Body:
             worded = self.grid.cells.forms[row, self.first[row]] == form.WORD
             marked = NOTE.match(label) or label.endswith(":")
             if self.values[row] or (not self.shape.numeric.any() and not narrow[row]):
-                short = self.counts[row] <= min(2, self.shape.usual_width / 2)
+                short = self.counts[row] <= min(2, self.shape.usual_width / 2) and row > last_full
                 keyed = self.counts[row] <= 2 and (label.endswith(":") or (marked and not self.values[row]))
                 in_notes = bool(worded and (short or keyed) and (apart or in_notes))
             elif len(solid) and row > solid[-1]:

@@ -86,7 +86,8 @@ def read_text(text: str) -> Reading:
     if text[0] in _FIGURES and text[-1] in _FIGURES and (digits := _digits(text)):
         return Reading(digits[0], float(digits[1]))
     if not _MAY_BE_VALUE.match(text):
-        return _without_value(without_marks(text)) if len(text) <= _LONGEST_MARK else _A_WORD
+        is_name = len(text) > _LONGEST_MARK or text[-1] in _FIGURES
+        return _A_WORD if is_name else _without_value(without_marks(text))
     text = without_marks(text)
     number = _number(text)
     # "5 or more" would pass for a number with a unit.

@@ -42,8 +42,8 @@ class Cells:
         )
 
     @staticmethod
-    def of(values: Sequence[object], known: dict[str, tuple[str, Reading]] | None = None) -> "Cells":
-        """`known` remembers texts between calls, so that a repeated label is read and stored once."""
+    def of(values: Sequence[object], known: dict[str, Reading] | None = None) -> "Cells":
+        """`known` remembers texts between calls, so that a repeated label is read once."""
         cells = Cells.blank(len(values))
         objects = np.fromiter(values, object, len(values))
         kinds = np.frombuffer(bytearray(map(_KINDS.__getitem__, map(type, values))), np.uint8)
@@ -158,21 +158,23 @@ def _number_text(cell_form: int, number: float, decimals: int) -> str:
     return text.replace(".", ",") if cell_form in (form.COMMA, form.UNSURE_COMMA) else text
 
 
-def _from_texts(texts: NDArray[np.object_], known: dict[str, tuple[str, Reading]]) -> Cells:
+def _from_texts(texts: NDArray[np.object_], known: dict[str, Reading]) -> Cells:
     cells, settled = _plain_numbers(texts)
     rest = np.flatnonzero(~settled)
     if len(known) > 5 * CHUNK:
         known.clear()
     others = texts[rest].tolist()
-    for text in set(others).difference(known):
-        # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
-        shown = text[2:-1] if text[:2] == '="' and text[-1] == '"' else text
-        known[text] = shown, read_text(shown)
-    if others:
-        cells.texts[rest], readings = zip(*map(known.__getitem__, others), strict=True)
-        cells.forms[rest], cells.numbers[rest], units = zip(*readings, strict=True)
-        if any(units):
-            cells.decimals[rest] = [WITH_UNIT if unit else NOT_PLAIN for unit in units]
+    order = {text: index for index, text in enumerate(dict.fromkeys(others))}
+    codes = np.fromiter(map(order.__getitem__, others), np.int64, len(others))
+    # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
+    shown = [text[2:-1] if text[-1] == '"' and text[:2] == '="' != text else text for text in order]
+    readings = [known.get(text) or known.setdefault(text, read_text(text)) for text in shown]
+    cells[rest] = Cells(
+        np.array([reading.form for reading in readings], np.uint8),
+        np.array([reading.value for reading in readings], np.float64),
+        np.array([WITH_UNIT if reading.unit else NOT_PLAIN for reading in readings], np.int8),
+        np.array(shown, object),
+    )[codes]
     return cells
 
 

@@ -77,7 +77,7 @@ def gather(
     rows: Iterable[Sequence[object]], height: int, survey: Survey, progress: Progress = SILENT
 ) -> Cells:
     """Rows of any lengths as one array, without its empty margins. Strays go to `survey.far_cells`."""
-    known: dict[str, tuple[str, Reading]] = {}
+    known: dict[str, Reading] = {}
     pieces: list[tuple[Ints, Ints, Cells]] = []
     count = 0
     for numbers, batch in _batches(rows):

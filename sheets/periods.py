@@ -48,8 +48,8 @@ class Period(NamedTuple):
 
 def period_of(text: str, *, month_first: bool = False) -> Period | None:
     text = " ".join(text.lower().split())
-    if day := _day(text, month_first):
-        return day
+    if dated := _day(text, month_first):
+        return dated
     if found := _ONE_YEAR.fullmatch(text):
         return Period(int(found[1]), found[1])
     if found := _TWO_YEARS.fullmatch(text):

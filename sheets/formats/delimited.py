@@ -27,16 +27,17 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and the name of its encoding."""
     from charset_normalizer import from_bytes
 
-    # Digits and punctuation look garbled by default, and a table may have few letters to judge by.
-    candidates = [encoding] if encoding else list(ENCODINGS)
-    match = from_bytes(data, steps=16, chunk_size=4096, threshold=10, cp_isolation=candidates).best()
+    # The library settles on valid UTF-8 only once it has tried ASCII.
+    candidates = [encoding] if encoding else ["ascii", *ENCODINGS]
+    # Digits and punctuation can look garbled to the default threshold.
+    match = from_bytes(data, steps=16, chunk_size=256, threshold=10, cp_isolation=candidates).best()
     if match is None:
         text = msg(
             "The file is not text in UTF-8, UTF-16, Windows-1251 or Windows-1252, or not in the encoding "
             "that was chosen. Open it in Excel and save it as a workbook (.xlsx)."
         )
         raise Problem("unknown_encoding", text)
-    return str(match), match.encoding
+    return str(match), match.encoding.replace("ascii", "utf_8")
 
 
 def read_delimited(text: str, separator: str | None, encoding: str | None, progress: Progress) -> Grid:

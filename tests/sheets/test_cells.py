@@ -169,6 +169,10 @@ def test_codes_and_categories_stay_text(cells):
     assert (table.column("Value").kind, values(table, "Value")) == ("text", cells)
 
 
+def test_a_code_wrapped_for_excel_is_unwrapped():
+    assert values(column(['="007"', '="012"']), "Value") == ["007", "012"]
+
+
 def test_a_column_can_be_made_text_as_it_was_typed():
     table = column(["1.10", "1.1", 7.0], column_kinds=(("Value", "text"),))
     assert values(table, "Value") == ["1.10", "1.1", "7"]

@@ -93,6 +93,13 @@ def test_short_files_in_windows_encodings(tmp_path, text, encoding):
     assert records(from_text(tmp_path, text, encoding))[0][0] == re.split("[;,]", text.split("\n")[1])[0]
 
 
+@pytest.mark.parametrize("rows", [5, 120, 3000])
+def test_utf_8_with_one_accented_name(tmp_path, rows):
+    lines = "".join(f"Student {at},Economics,{at * 7 % 300}.0,{at % 90}.5\n" for at in range(rows))
+    table = from_text(tmp_path, f"Name,Faculty,Entrance,Grade\nÜbëlé Cöllègé,Law,210.0,73.1\n{lines}")
+    assert values(table, "Name")[0] == "Übëlé Cöllègé"
+
+
 def test_encoding_and_separator_can_be_chosen(tmp_path):
     (tmp_path / "a.csv").write_bytes("Год ВРП\n2020 5\n".encode("cp1251"))
     assert from_file(tmp_path / "a.csv", encoding="cp1251", separator=" ").names == ("Год", "ВРП")

@@ -52,12 +52,17 @@ def test_notes_above_a_narrow_table():
         [["1) Estimated."], ["2) Revised."]],
         [[], ["Last updated:", "2024-05-01"]],
         [[], ["Head of office", None, "(signature)"]],
+        [[], ["Number of universities", 6]],
         [[None, None, "Page 1 of 1"]],
         [["-----", "-----", "-----", "-----"], ["* Provisional"]],
     ],
 )
 def test_what_stands_below_the_table(below):
     assert records(from_rows([HEADER, *DATA, *below])) == DATA
+
+
+def test_a_sparse_row_after_a_gap_is_no_note_while_data_follows():
+    assert len(from_rows([HEADER, *DATA[:5], [], ["Southern", 4], DATA[5]])) == 7
 
 
 def test_empty_rows_and_columns_headings_and_repeated_headers():

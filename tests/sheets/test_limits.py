@@ -79,6 +79,16 @@ def test_over_twenty_million_cells_with_no_addresses_or_dimensions(tmp_path):
     assert outcome(path) == "too_many_cells"
 
 
+def test_a_workbook_that_declares_its_twenty_million_cells(tmp_path):
+    path, sheet = write_xlsx(tmp_path / "a.xlsx", ROWS), "xl/worksheets/sheet1.xml"
+    data = bytearray(
+        rewrite_part(path, sheet, lambda xml: xml.replace(b"A1:B11", b"A1:U1000000")).read_bytes()
+    )
+    struct.pack_into("<I", data, data.rindex(sheet.encode()) - 22, 700 << 20)
+    path.write_bytes(data)
+    assert outcome(path) == "too_many_cells"
+
+
 def test_over_two_gigabytes(tmp_path):
     data = bytearray(write_xlsx(tmp_path / "a.xlsx", ROWS).read_bytes())
     struct.pack_into("<I", data, data.index(b"PK\x01\x02") + 24, 3 << 30)
