@@ -106,7 +106,11 @@ class LocalLines:
         distances += self._by_row(self.between[nodes.cells])
         for column, value in zip(self.single[2:], (nodes.numbers / self.spreads).T, strict=True):
             distances += (column - value[:, None].astype(np.float32)) ** 2
-        reach = np.sort(distances, axis=1)[np.arange(len(nodes)), neighbours - 1]
+        one_span = neighbours.min() == neighbours.max()
+        ranked = (
+            np.partition(distances, neighbours[0] - 1, axis=1) if one_span else np.sort(distances, axis=1)
+        )
+        reach = ranked[np.arange(len(nodes)), neighbours - 1]
         # Slightly wider, so that neighbours which all tie with the farthest still have weight.
         reach = (reach * (1 + 1e-6) + 1e-12)[:, None]
         np.minimum(distances, reach, out=distances)
