@@ -134,7 +134,7 @@ class Drawing:
         self.book = book
         self.chart = book.workbook.add_chart({"type": kind})
         self.labels: list[str] = []
-        self.height = 360
+        self.height = 340
         # How many points or bars the series hold, and how many of them are drawn.
         self.points = self.drawn = 0
         self.has_bands = False

@@ -14,7 +14,10 @@ from reports.values import is_numeric
 from reports.workbook.book import INK, RULE, Book, Sheet, Style
 from reports.workbook.cells import Body, BodyColumn, Cells, Repeated, plain_cells
 
-HEADER: Style = {"bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top"}
+HEADER: Style = {
+    "bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top",
+    "left": 1, "left_color": "white",
+}
 LINE_HEIGHT = 15
 _CELL: Style = {"bottom": 1, "bottom_color": RULE, "valign": "top"}
 _NARROWEST, _WIDEST = 9, 56

@@ -18,7 +18,7 @@ _RULED: Style = {**BODY, "bottom": 1, "bottom_color": RULE}
 _LABEL_WIDTH, _VALUE_WIDTH = 46, 53
 _PRINT_SCALE = 90
 # In points: A4 less its margins, at that scale, with some slack for the printer.
-_PAGE_HEIGHT = 810
+_PAGE_HEIGHT = 820
 _TALLEST_ROW = 409
 _LONGEST_PIECE = 1_200
 _CHART_ROW = 15
