@@ -138,7 +138,7 @@ def _signal_test() -> Iterator[Row]:
     laws: dict[str, Callable[..., Floats]] = {
         "normal": random.normal,
         "log-normal": random.lognormal,
-        "rare-event": lambda size: random.poisson(0.05, size).astype(float),
+        "rare-event": lambda size: np.asarray(random.poisson(0.05, size), dtype=float),
     }
     for periods, units in ((8, 85), (4, 20), (3, 10)):
         shape = f"{units} units × {periods} periods"
