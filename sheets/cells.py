@@ -1,6 +1,7 @@
 """Cells in arrays: a whole sheet, or the cells of one column."""
 
 import datetime
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -115,13 +116,14 @@ class Cells:
         seen: dict[str, int] = {}
         for part in chunks(len(self), progress):
             run = self[part]
-            texts = run.texts.copy()
-            texts[~run.filled] = ""
-            plain = run[(bare := np.equal(texts, np.array(None)))]
-            texts[bare] = list(
-                map(_number_text, plain.forms.tolist(), plain.numbers.tolist(), plain.decimals.tolist())
-            )
-            codes[part] = [seen.setdefault(text, len(seen)) for text in texts.tolist()]
+            texts = run.texts.tolist()
+            found = dict.fromkeys(texts)
+            if None in found:
+                numbers = zip(run.forms.tolist(), run.numbers.tolist(), run.decimals.tolist(), strict=True)
+                texts = [text or _number_text(*cell) for text, cell in zip(texts, numbers, strict=True)]
+                found = dict.fromkeys(texts)
+            seen.update(zip([text for text in found if text not in seen], itertools.count(len(seen))))
+            codes[part] = np.fromiter(map(seen.__getitem__, texts), np.int64, len(texts))
         return codes, list(seen)
 
 
