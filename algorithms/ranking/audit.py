@@ -20,7 +20,7 @@ from algorithms.ranking.order import weights_from_order
 from algorithms.ranking.rounding import rounding_steps
 from algorithms.ranking.stepwise import stepwise
 from algorithms.ranking.verdict import Audit, Method, Reason, StatedOutcome
-from algorithms.ranking.weights import Estimate
+from algorithms.ranking.weights import Estimate, is_plain
 
 # Memory and time grow with the square of this, and a spreadsheet formula has a limited length.
 MOST_PARTS = 60
@@ -36,7 +36,7 @@ def rows_to_fit(league: League, method: Method) -> Bools:
         return league.complete & ~np.isnan(league.place_low)
     scored = ~np.isnan(league.scores) & ~np.isnan(league.parts).all(axis=1)
     complete = scored & league.complete
-    scarce = complete.sum() < min(3 * league.parts.shape[1], scored.sum() / 2)
+    scarce = complete.sum() < min(2 * league.parts.shape[1] + 2, scored.sum() / 2)
     return scored if scarce and method == "consensus" else complete
 
 
@@ -55,6 +55,9 @@ def audit_league(
     fitted = rows_to_fit(league, method)
     found = _consensus(league, fitted, steps, stated, seed, progress.part(0.0, 0.7))
     formula = with_missing_rule(league, found, steps)
+    if found.doubt == "none" and np.isnan(formula.scores(league.parts[fitted])).mean() > 0.5:
+        # The fit leant on a rule for missing parts that the table does not bear out.
+        found = replace(found, doubt="chance", by_stated=False)
     allowed = allowance(league.parts, formula, found.fit, steps)
     reasons = score_reasons(league, found, formula, fitted, allowed)
     progress(0.8)
@@ -86,15 +89,21 @@ def _consensus(
 ) -> Consensus:
     parts, scores = league.parts[fitted], league.scores[fitted]
     absent = np.isnan(parts)
-    if not absent.any():
-        return consensus(parts, scores, steps=steps, stated=stated, seed=seed, progress=progress)
-    # Renormalising a weighted mean is the same as filling each gap with the row's own score.
-    for fill in (scores[:, None], 0.0):
+
+    def filled_with(fill: Floats | float) -> Consensus:
         filled = np.where(absent, fill, parts)
-        found = consensus(filled, scores, steps=steps, stated=stated, seed=seed, progress=progress)
-        if found.doubt == "none":
-            break
-    return found
+        return consensus(filled, scores, steps=steps, stated=stated, seed=seed, progress=progress)
+
+    zero = filled_with(0.0)
+    if not absent.any():
+        return zero
+    # Renormalising a weighted mean is the same as filling each gap with the row's own score.
+    shared = filled_with(scores[:, None])
+    # All the weight on the gaps would fit too, by explaining each score with itself.
+    sound = np.quantile(~absent @ shared.estimate.formula.weights, 0.1) > 0.3
+    if exact := [found for found in ((zero, shared) if sound else (zero,)) if found.doubt == "none"]:
+        return max(exact, key=lambda found: (found.fit.size, is_plain(found.estimate.formula)))
+    return filled_with(np.nanmean(parts, axis=0))
 
 
 def _tested(estimate: Estimate, stated: Floats | None, has_formula: bool) -> StatedOutcome:

@@ -63,3 +63,11 @@ def part_held_at_limit(league: League, formula: Formula, fitting: Bools, off: Bo
         highest = np.where(capped, needed - leeway, -np.inf).max(axis=0)
         held[rows] |= (capped & (capped.sum(axis=0) > 1) & (highest <= lowest)).any(axis=1)
     return held
+
+
+def rare_part_unproven(parts: Floats, fitting: Bools, checked: Bools) -> Bools:
+    """Rows with a part that few rows have, where too few of those agree to show how that part counts."""
+    holders = (np.abs(parts) > 0) & checked[:, None]
+    counts = holders.sum(axis=0)
+    unproven = (4 * counts < checked.sum()) & (holders[fitting].sum(axis=0) < 0.6 * counts)
+    return np.asarray(holders[:, unproven].any(axis=1))

@@ -6,7 +6,12 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.ranking.consensus import Consensus
-from algorithms.ranking.excuses import part_held_at_limit, score_held_at_limit, withheld_value_explains
+from algorithms.ranking.excuses import (
+    part_held_at_limit,
+    rare_part_unproven,
+    score_held_at_limit,
+    withheld_value_explains,
+)
 from algorithms.ranking.formula import Formula, League, MissingRule
 from algorithms.ranking.ordering import disorder
 from algorithms.ranking.regression import Fit, quadratic_forms, reach
@@ -86,7 +91,7 @@ def score_reasons(
     within, beyond = distances <= allowed.reach, distances > allowed.limits
     if np.count_nonzero(beyond & banded) > 1 + 0.2 * np.count_nonzero(published & banded):
         beyond &= ~banded
-    within[fitted], beyond[fitted] = found.fit.core, found.deviates
+    within[fitted], beyond[fitted] = found.fit.core & published[fitted], found.deviates & published[fitted]
     reasons[published] = Reason.TOO_CLOSE
     reasons[within] = np.where(banded, Reason.FITS_BAND, Reason.FITS)[within]
     reasons[beyond] = np.where(banded, Reason.OUTSIDE_BAND, Reason.GAP)[beyond]
@@ -95,6 +100,7 @@ def score_reasons(
     )
     held = part_held_at_limit(league, formula, within, published & ~within, allowed.reach)
     reasons[beyond & (held | score_held_at_limit(league.scores, allowed.fair))] = Reason.AT_LIMIT
+    reasons[beyond & rare_part_unproven(league.parts, within, published)] = Reason.UNLIKE_OTHERS
     reasons[np.flatnonzero(fitted)[(found.fit.leverage > _ALONE) & ~found.deviates]] = Reason.UNLIKE_OTHERS
     return reasons
 

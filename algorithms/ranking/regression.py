@@ -52,7 +52,7 @@ class Rows:
     def whitening(self) -> Floats:
         """Makes the design's columns orthonormal, so that normal equations lose no precision."""
         gram = self.design.T @ self.design
-        norms = np.sqrt(np.maximum(gram.diagonal(), 1e-300))
+        norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
         values, vectors = np.linalg.eigh(gram / norms / norms[:, None])
         return np.asarray(vectors / np.sqrt(np.maximum(values, 1e-14)) / norms[:, None])
 
@@ -125,6 +125,14 @@ class Fit:
         return self.variance * self.rows.whitening @ self.inverse @ self.rows.whitening.T
 
 
+def solved(matrices: Floats, right: Floats) -> Floats:
+    """`np.linalg.solve`, which also copes with rows that leave a coefficient open."""
+    try:
+        return np.asarray(np.linalg.solve(matrices, right))
+    except np.linalg.LinAlgError:
+        return np.asarray(np.linalg.pinv(matrices) @ right)
+
+
 def quadratic_forms(vectors: Floats, matrix: Floats) -> Floats:
     """`v @ matrix @ v` for each row `v`, where the matrix is a covariance."""
     return np.asarray(np.abs(np.einsum("ij,ij->i", vectors @ matrix, vectors)))
@@ -132,7 +140,8 @@ def quadratic_forms(vectors: Floats, matrix: Floats) -> Floats:
 
 def least_squares(rows: Rows, core: Bools) -> Fit:
     inside = rows.basis[core]
-    inverse = np.asarray(np.linalg.inv(inside.T @ inside + RIDGE * np.eye(rows.unknowns)))
+    identity = np.eye(rows.unknowns)
+    inverse = solved(inside.T @ inside + RIDGE * identity, identity)
     theta = inverse @ (rows.target[core] @ inside)
     residuals = rows.target - rows.basis @ theta
     leverage = quadratic_forms(rows.basis, inverse)

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.progress import SILENT, Progress
-from algorithms.ranking.regression import RIDGE, Fit, Rows, settled
+from algorithms.ranking.regression import RIDGE, Fit, Rows, settled, solved
 
 FULL_EFFORT = 12
 _SUBSETS_A_BATCH = 400
@@ -58,9 +58,9 @@ class _Search:
         rows = self.rows
         keys = rng.random((_SUBSETS_A_BATCH, len(rows)), dtype=np.float32)
         subsets = np.argpartition(keys, rows.unknowns, axis=1)[:, : rows.unknowns]
-        # Subsets with tied rows would be singular.
+        # Subsets with tied rows would be singular, and so slow to solve.
         jittered = rows.basis[subsets] + 1e-12 * rng.normal(size=self.ridge.shape)
-        thetas = np.asarray(np.linalg.solve(jittered, rows.target[subsets][..., None])[..., 0])
+        thetas = solved(jittered, rows.target[subsets][..., None])[..., 0]
         closeness = self._quantile(np.abs(self._residuals(thetas)), 0.3)[:, 0]
         return self._concentrated(thetas[np.argsort(closeness)[:_BEST_OF_BATCH]], (0.4, 0.35, 0.3, 0.3, 0.25))
 
@@ -100,4 +100,4 @@ class _Search:
     def _refit(self, chosen: Bools) -> Floats:
         weights = chosen.astype(np.float64)
         grams = (weights @ self.products).reshape(-1, *self.ridge.shape) + self.ridge
-        return np.asarray(np.linalg.solve(grams, (weights @ self.moments)[..., None])[..., 0])
+        return solved(grams, (weights @ self.moments)[..., None])[..., 0]

@@ -44,6 +44,23 @@ def test_rows_with_a_withheld_value_are_not_judged(clean):
     assert np.array_equal(np.flatnonzero(audit.reasons == Reason.LACKS_PART), rows)
 
 
+@pytest.mark.parametrize("rule", ["unknown", "zero", "renormalised"])
+@pytest.mark.parametrize("kept", [3, 8, 14])
+def test_the_few_rows_that_have_a_rare_part_are_not_accused(clean, rule, kept):
+    parts, scores = clean.parts.copy(), clean.scores.copy()
+    parts[kept:, 3] = np.nan
+    if rule != "unknown":
+        scores[kept:] = (np.nansum(parts * WEIGHTS, axis=1) / (1 if rule == "zero" else 0.9))[kept:].round(1)
+    assert not named(audit_league(exact_league(parts, scores)))
+
+
+def test_a_rare_part_that_counts_in_its_own_way_accuses_nobody(clean):
+    prizes = np.zeros(200)
+    prizes[:60:5] = [10, 10, 10, 10, 20, 30, 40, 50, 60, 70, 80, 90]
+    scores = (clean.scores + np.sqrt(prizes)).round(1)
+    assert not named(audit_league(exact_league(np.column_stack([clean.parts, prizes]), scores)))
+
+
 def test_an_incomplete_row_is_named_only_if_no_withheld_value_explains_it(clean):
     league = with_gaps(clean, "zero", np.arange(0, 200, 7))
     league.score_low[[7, 14]] += 2, -2

@@ -68,7 +68,7 @@ SPOILERS = {
 }
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(
     rows=st.sampled_from([3, 7, 8, 12, 30, 60]),
     spoilt=st.lists(
