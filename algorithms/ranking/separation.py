@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.ranking.regression import RIDGE, Fit
+from algorithms.ranking.weights import is_plain, simplest
 
 Doubt: TypeAlias = Literal["none", "scatter", "chance", "hidden_part", "two_groups"]
 
@@ -78,13 +79,15 @@ def _doubt(fit: Fit, beyond: Bools, close: int) -> Doubt:
         return "none" if unclear <= 1 + count // 200 else "scatter"
     if unclear > max(1, named // 2) or close > 1 + min(named // 6, 1 + fit.size // 25):
         return "scatter"
+    return "none" if _enough_rows(fit, named) and _evidence_against_scatter(fit) >= _EVIDENCE else "chance"
+
+
+def _enough_rows(fit: Fit, named: int) -> bool:
+    """To outvote many rows takes a larger core, unless it also finds weights that add up to 1 unasked."""
     unknowns = fit.size - fit.freedom
-    if (
-        fit.freedom < max(6, unknowns, min(named, 2.5 * unknowns))
-        or _evidence_against_scatter(fit) < _EVIDENCE
-    ):
-        return "chance"
-    return "none"
+    if fit.freedom < max(6, unknowns):
+        return False
+    return fit.freedom >= min(named, 2.5 * unknowns) or is_plain(simplest(fit).formula)
 
 
 def _explains_the_scores(fit: Fit) -> bool:
