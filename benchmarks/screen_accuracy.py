@@ -28,11 +28,17 @@ def run() -> Iterator[Row]:
     yield from _against_baselines("Pupils", [school] * len(SEEDS), "at most 0.03 below")
     adults = nhanes_adults(real_file("surveys/nhanes_2009_2012.csv"))
     yield from _against_baselines("NHANES", [adults] * len(SEEDS), "at most 0.03 below")
-    for coding, weights in (("gentle", "fitted"), ("gentle", "equal"), ("published", "equal")):
-        for name, (table, settings) in (("Pupils", school), ("NHANES", adults)):
-            changed = replace(settings, coding=coding, weights=weights)
+    for name, (table, settings) in (("Pupils", school), ("NHANES", adults)):
+        gentle = replace(settings, coding="gentle")
+        for changed in (
+            gentle,
+            replace(gentle, weights="equal"),
+            replace(settings, coding="published", weights="equal"),
+        ):
             scores = [fit(table, replace(changed, seed=seed)).evaluation.cascade.r2 for seed in SEEDS]
-            yield Row(f"{name}: {coding} coding, {weights} weights", float(np.mean(scores)), "R²")
+            yield Row(
+                f"{name}: {changed.coding} coding, {changed.weights} weights", float(np.mean(scores)), "R²"
+            )
     yield from _shuffled(*school)
     yield from _elasticity_intervals()
 

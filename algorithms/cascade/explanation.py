@@ -44,12 +44,16 @@ class Familiar:
         return np.asarray((distances > limit) | outside)
 
 
+def familiar_span(values: Floats) -> tuple[float, float]:
+    low, high = usual_span(values)
+    return low - 0.75 * (high - low), high + 0.75 * (high - low)
+
+
 def familiar_ground(cascade: Cascade, sample: Sample) -> Familiar:
     logs = cascade.aggregation.group_logs(sample.answers)
     covariance = np.atleast_2d(np.cov(logs, rowvar=False)) + 1e-6 * np.eye(logs.shape[1])
-    low, high = np.array([usual_span(values) for values in sample.answers.T]).T
-    margin = (high - low) * 0.75
-    return Familiar(logs.mean(axis=0), np.linalg.inv(covariance).astype(float), low - margin, high + margin)
+    lowest, highest = np.array([familiar_span(values) for values in sample.answers.T]).T
+    return Familiar(logs.mean(axis=0), np.linalg.inv(covariance).astype(float), lowest, highest)
 
 
 def elasticities(cascade: Cascade, group_logs: Floats) -> Floats:

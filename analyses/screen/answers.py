@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.cascade.explanation import familiar_span
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen.answer_scales import (
     amounts,
@@ -24,6 +25,7 @@ MOST_ANSWERS = 30
 # Text with more different answers than this is free text, unless it forms a known scale.
 FEW_ANSWERS = 12
 _LARGEST = 1e100
+_PLACEHOLDERS = (99, 999, 9999, -9, -99, -999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Answers:
     # NaN where the answer was skipped or is not in the scheme.
     values: Floats
     unlisted_rows: Ints
+    # How many cells held a number such as 99 for "no answer".
+    placeholders: int = 0
 
 
 def labels_of(column: Column) -> Labels:
@@ -109,10 +113,11 @@ def levels_of(row: SchemeRow) -> Floats:
     return np.arange(1.0, len(row.order) + 1)
 
 
-def read_answers(table: Table, row: SchemeRow) -> Answers:
+def read_answers(table: Table, row: SchemeRow, span: tuple[float, float] | None = None) -> Answers:
+    """`span` is the column's familiar span in training, where a trained model reads a new table."""
     column = table.column(row.column)
     if not row.order and row.scale != "categories":
-        return Answers(_numbers(table, column), np.empty(0, dtype=np.int64))
+        return _without_placeholders(_numbers(table, column), span)
     labels, levels = labels_of(column), levels_of(row)
     listed = {answer_key(answer): level for answer, level in zip(row.order, levels.tolist(), strict=True)}
     values, unlisted = np.full(len(labels.names) + 1, np.nan), np.zeros(len(labels.names) + 1, dtype=bool)
@@ -135,6 +140,15 @@ def read_answers(table: Table, row: SchemeRow) -> Answers:
         )
         raise Problem("other_answers", text)
     return Answers(values[labels.codes], strangers)
+
+
+def _without_placeholders(values: Floats, span: tuple[float, float] | None) -> Answers:
+    """Survey programs write 99 for "no answer". It is taken so only when far from all the other values."""
+    suspect = np.isin(values, _PLACEHOLDERS)
+    if suspect.any():
+        low, high = span or familiar_span(values[~suspect])
+        suspect &= (low < high) & ((values < 2 * low - high) | (values > 2 * high - low))
+    return Answers(np.where(suspect, np.nan, values), np.empty(0, dtype=np.int64), int(suspect.sum()))
 
 
 def _rising(values: list[float]) -> bool:

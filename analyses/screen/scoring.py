@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.cascade.explanation import Explanation, explain
+from algorithms.cascade.explanation import Explanation, Familiar, explain
 from algorithms.progress import SILENT, Progress
 from analyses.screen.answer_scales import answer_key
 from analyses.screen.answers import labels_of, read_answers
@@ -30,11 +30,17 @@ class Reading:
         return np.asarray(np.mean(~np.isnan(self.values), axis=1))
 
 
-def read_columns(table: Table, rows: tuple[SchemeRow, ...], progress: Progress = SILENT) -> Reading:
+def read_columns(
+    table: Table, rows: tuple[SchemeRow, ...], progress: Progress = SILENT, familiar: Familiar | None = None
+) -> Reading:
     values, notices = np.empty((len(rows), len(table))), []
+    coded: dict[str, int] = {}
     for number, row in enumerate(rows):
         progress(number / len(rows))
-        answers = read_answers(table, row)
+        span = None if familiar is None else (familiar.lowest[number], familiar.highest[number])
+        answers = read_answers(table, row, span)
+        if answers.placeholders:
+            coded[row.column] = answers.placeholders
         values[number] = answers.values
         if len(answers.unlisted_rows):
             first, labels = int(answers.unlisted_rows[0]), labels_of(table.column(row.column))
@@ -51,6 +57,15 @@ def read_columns(table: Table, rows: tuple[SchemeRow, ...], progress: Progress =
             notices.append(
                 Notice("unlisted_answers", text, "info" if row.scale == "categories" else "warning")
             )
+    if coded:
+        text = plural(
+            "{count:,} cell holds a code such as 99, far from the other values, and counts as "
+            "empty: {names}.",
+            "{count:,} cells hold a code such as 99, far from the other values, and count as empty: {names}.",
+            count=sum(coded.values()),
+            names=tuple(coded),
+        )
+        notices.append(Notice("placeholders", text, "warning"))
     return Reading(values.T, tuple(notices))
 
 
@@ -100,7 +115,7 @@ def apply(model: Model, table: Table) -> Model:
     if absent:
         text = msg("The model needs answers that this table lacks. Add these columns: {names}.", names=absent)
         raise Problem("missing_questions", text)
-    reading = read_columns(table, scorer.items)
+    reading = read_columns(table, scorer.items, familiar=scorer.familiar)
     people = score_people(scorer, table, reading)
     if np.isnan(people.predicted).all():
         text = msg(

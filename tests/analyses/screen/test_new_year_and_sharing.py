@@ -25,7 +25,7 @@ def test_questionnaires_alone_get_the_same_scores_in_any_order_and_company(surve
 
 def test_next_years_file_is_checked(survey):
     model = survey.fit().model
-    survey.columns["smoking"] = [answer + 100 for answer in survey.columns["smoking"]]
+    survey.columns["smoking"] = [answer + 50 for answer in survey.columns["smoking"]]
     survey.columns["luck"] = [None] * 200
     scored = apply(model, survey.table())
     assert {"other_units", "unanswered_questions"} <= {notice.code for notice in scored.table_notices}

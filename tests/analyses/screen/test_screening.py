@@ -225,3 +225,16 @@ def test_many_groups_share_the_networks_inputs_and_lose_little():
     evaluation = fit(*simulated(simulate(400, (3,) * 20, (1, 1, 1, *[0.2] * 17), outcomes=3))).evaluation
     assert len(evaluation.elasticities) == 20
     assert evaluation.cascade.r2 > evaluation.ridge.r2 - 0.03 > 0.2
+
+
+def test_a_code_for_no_answer_is_a_gap_and_a_real_99_is_not(survey, table_of):
+    survey.columns["mark"][50] = 99
+    survey.columns["smoking"][:20] = [None] * 20
+    blank = survey.fit().model
+    survey.columns["smoking"][:20] = [99] * 20
+    result = survey.fit()
+    assert np.array_equal(result.model.people.predicted, blank.people.predicted)
+    assert notices(result.report)["placeholders"].startswith("20 cells")
+    assert blank.people.measured.scores[50] == pytest.approx(0.9)
+    few = table_of({name: cells[:2] for name, cells in survey.columns.items()})
+    assert apply(blank, few).people.predicted == pytest.approx(blank.people.predicted[:2])
