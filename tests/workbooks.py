@@ -36,7 +36,7 @@ def resaved(paths, folder):
     (profile / "user").mkdir(parents=True)
     (profile / "user" / "registrymodifications.xcu").write_text(_ALWAYS_RECALCULATE)
     command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "xlsx"]
-    subprocess.run([*command, "--outdir", folder / "again", *paths], check=True, capture_output=True)
+    subprocess.run([*command, "--outdir", folder / "again", *paths], check=True, stdout=subprocess.DEVNULL)
     return [folder / "again" / path.name for path in paths]
 
 

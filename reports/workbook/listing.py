@@ -15,8 +15,13 @@ from reports.workbook.book import INK, RULE, Book, Sheet, Style
 from reports.workbook.cells import Body, BodyColumn, Cells, Repeated, plain_cells
 
 HEADER: Style = {
-    "bold": True, "font_color": "white", "bg_color": INK, "text_wrap": True, "valign": "top",
-    "left": 1, "left_color": "white",
+    "bold": True,
+    "font_color": "white",
+    "bg_color": INK,
+    "text_wrap": True,
+    "valign": "top",
+    "left": 1,
+    "left_color": "white",
 }
 LINE_HEIGHT = 15
 _CELL: Style = {"bottom": 1, "bottom_color": RULE, "valign": "top"}
@@ -24,6 +29,8 @@ _NARROWEST, _WIDEST = 9, 56
 # In characters: what fits across A4 upright, and across it on its side while still legible.
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 105, 230
 _MOST_LINES = 8
+# LibreOffice is several times slower to open a workbook that repeats a column on dozens of sheets.
+_SHEETS_WITH_REPEATED_NAMES = 20
 _SAMPLE = 2_000
 
 
@@ -85,7 +92,7 @@ def add_listing(
     if sum(widths) > _PORTRAIT_WIDTH:
         sheet.set_landscape()
     sheet.fit_to_pages(1 + sum(widths) // _LANDSCAPE_WIDTH, 0)
-    if names and sum(widths) >= _LANDSCAPE_WIDTH:
+    if names and sum(widths) >= _LANDSCAPE_WIDTH and sheet.index < _SHEETS_WITH_REPEATED_NAMES:
         sheet.repeat_columns(0, names - 1)
     return widths
 
