@@ -20,6 +20,7 @@ class Appearance(QObject):
         self.language = language or preferences().get("language")
         self.theme = preferences().get("theme")
         self.presenting = False
+        self.shows_sidebar = True
         self._qt_texts = QTranslator(self)
         self._apply()
         QApplication.styleHints().colorSchemeChanged.connect(self._update, Qt.ConnectionType.QueuedConnection)
@@ -35,8 +36,12 @@ class Appearance(QObject):
         self._update()
 
     def present(self, presenting: bool) -> None:
-        self.presenting = presenting
+        self.presenting, self.shows_sidebar = presenting, not presenting
         self._update()
+
+    def show_sidebar(self, shown: bool) -> None:
+        self.shows_sidebar = shown
+        self.changed.emit()
 
     def _chosen_look(self) -> Look:
         # Told to Qt as well, so that the title bar and the system's dialogs match.

@@ -127,7 +127,7 @@ def _table(table: ResultTable, language: Language) -> str:
     cut = plural(
         "{count:,} more row is in the workbook.", "{count:,} more rows are in the workbook.", count=rest
     )
-    body = table_html(table, _MOST_ROWS, _MOST_COLUMNS, language)
+    body = table_html(table, _MOST_ROWS, _MOST_COLUMNS, language, _font(11), _WIDTH)
     return heading(table.title, language) + body + _aside(cut if rest > 0 else None, language)
 
 

@@ -50,7 +50,9 @@ class MainWindow(QMainWindow):
         self.tabs.offer({method.id: method.title for method in METHODS.values()})
         self._pages = QStackedWidget()
         for key, session in self.commands.sessions.items():
-            tab = self.method_tabs[key] = MethodTab(session, self.commands, self.menus.export)
+            tab = self.method_tabs[key] = MethodTab(
+                session, self.commands, self.menus.export, sidebar=self.appearance.shows_sidebar
+            )
             self._pages.addWidget(tab)
             if key in places and tab.workspace is not None:
                 tab.workspace.return_to(places[key])

@@ -130,10 +130,13 @@ class Menus(QMenuBar):
         for number, method in enumerate(METHODS.values(), start=1):
             self._add(menu, method.title, partial(self._commands.switch_to, method.id), f"Ctrl+{number}")
         menu.addSeparator()
-        toggle = partial(appearance.present, not appearance.presenting)
-        presenting = self._add(menu, msg("Presentation mode"), toggle, "F5")
-        presenting.setCheckable(True)
-        presenting.setChecked(appearance.presenting)
+        for text, keys, switch, on in (
+            (msg("Presentation mode"), "F5", appearance.present, appearance.presenting),
+            (msg("Side panel"), "F9", appearance.show_sidebar, appearance.shows_sidebar),
+        ):
+            action = self._add(menu, text, partial(switch, not on), keys)
+            action.setCheckable(True)
+            action.setChecked(on)
         system = msg("As in the system")
         themes = {"": system, "light": msg("Light"), "dark": msg("Dark")}
         self._add_choice(menu.addMenu(tr(msg("Theme"))), themes, appearance.theme, appearance.choose_theme)

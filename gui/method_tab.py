@@ -25,9 +25,10 @@ Offer = tuple[Message, Callable[[], object]]
 
 
 class MethodTab(QStackedWidget):
-    def __init__(self, session: Session, commands: Commands, export_menu: QMenu) -> None:
+    def __init__(self, session: Session, commands: Commands, export_menu: QMenu, *, sidebar: bool) -> None:
         super().__init__()
         self._session, self._commands, self._export_menu = session, commands, export_menu
+        self._shows_sidebar = sidebar
         self.workspace: Workspace | None = None
         self.addWidget(welcome_page(session.method, commands))
         session.changed.connect(self._refresh)
@@ -40,6 +41,8 @@ class MethodTab(QStackedWidget):
             self.addWidget(self.workspace)
         self.setCurrentIndex(0 if state is None else 1)
         if state is not None and self.workspace is not None:
+            # A problem is mended in the side panel, so that comes back for it.
+            self.workspace.sidebar.setVisible(self._shows_sidebar or state.problem is not None)
             self.workspace.show_state(state)
 
 
@@ -105,12 +108,12 @@ class Workspace(QWidget):
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
         splitter.addWidget(self.charts)
         splitter.addWidget(self.tables)
-        splitter.setSizes([640, 360])
+        splitter.setSizes([640, 360] if look().scale == 1 else [760, 240])
         self.charts.setMinimumHeight(scaled(240))
-        self.tables.setMinimumHeight(scaled(130))
+        self.tables.setMinimumHeight(scaled(112))
         # It takes the room that is left. Only on a small screen do the results scroll.
         splitter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        splitter.setMinimumHeight(scaled(380))
+        splitter.setMinimumHeight(scaled(360))
         results = column(self.answer, splitter, spacing=8)
         results.setStretch(1, 1)
         self._results = scrolling(results)

@@ -3,9 +3,13 @@
 import html
 from collections.abc import Sequence
 
+from PySide6.QtGui import QFont, QFontMetricsF
+
 from messages import Language, Text
 from reports.report import Figure, ResultTable
-from reports.values import cell_text, figure_text, is_numeric
+from reports.values import cell_texts, figure_text, is_numeric
+
+_CELL_PADDING = 11
 
 
 def escaped(text: Text, language: Language) -> str:
@@ -30,18 +34,40 @@ def figure_table(figures: Sequence[Figure], language: Language) -> str:
     return f"<table width='100%' cellpadding='2'>{rows}</table>"
 
 
-def table_html(table: ResultTable, rows: int, columns: int, language: Language) -> str:
-    shown = [(each, "right" if is_numeric(each) else "left") for each in table.columns[:columns]]
-    head = "".join(f"<th align='{side}'>{escaped(each.label, language)}</th>" for each, side in shown)
-    body = "".join(
-        "<tr>"
-        + "".join(
-            f"<td align='{side}'>{html.escape(cell_text(each, row, language))}</td>" for each, side in shown
+def table_html(
+    table: ResultTable, rows: int, columns: int, language: Language, font: QFont, width: int
+) -> str:
+    shown = table.columns[:columns]
+    headers = [language(each.label) for each in shown]
+    cells = [cell_texts(each, range(min(rows, len(table))), language) for each in shown]
+    widths = _column_widths(headers, cells, font, width)
+    styles = [
+        f"align='{'right' if is_numeric(each) else 'left'}' width='{pixels}'"
+        for each, pixels in zip(shown, widths, strict=True)
+    ]
+
+    def line(tag: str, texts: Sequence[str]) -> str:
+        pairs = zip(styles, texts, strict=True)
+        return (
+            "<tr>" + "".join(f"<{tag} {style}>{html.escape(text)}</{tag}>" for style, text in pairs) + "</tr>"
         )
-        + "</tr>"
-        for row in range(min(rows, len(table)))
-    )
-    return f"<table class='data' width='100%' cellspacing='0'><tr>{head}</tr>{body}</table>"
+
+    body = "".join(line("td", texts) for texts in zip(*cells, strict=True))
+    return f"<table class='data' style='font-size:{font.pixelSize()}px' cellspacing='0'>{line('th', headers)}{body}</table>"
+
+
+def _column_widths(headers: list[str], cells: list[list[str]], font: QFont, width: int) -> list[int]:
+    """Left to itself, Qt gives the room to headers and breaks the names below them in mid-word."""
+    measure = QFontMetricsF(font).horizontalAdvance
+    least, lacking = [], []
+    for header, texts in zip(headers, cells, strict=True):
+        words = " ".join([header, *texts]).split(" ")
+        least.append(max(map(measure, words)) + _CELL_PADDING)
+        lacking.append(max(max(map(measure, ["", *texts])) + _CELL_PADDING - least[-1], 0) + 4)
+    squeeze, spare = min(width / sum(least), 1), max(width - sum(least), 0)
+    return [
+        int(need * squeeze + spare * lack / sum(lacking)) for need, lack in zip(least, lacking, strict=True)
+    ]
 
 
 def style_sheet(accent: str, rule: str) -> str:
@@ -49,5 +75,6 @@ def style_sheet(accent: str, rule: str) -> str:
         f"h3 {{ color: {accent}; font-size: medium; margin-top: 9px; margin-bottom: 2px; }}"
         "ul { margin-top: 0; margin-bottom: 0; margin-left: 16px; -qt-list-indent: 0; }"
         "li { margin-bottom: 2px; } table.data { border-collapse: collapse; }"
-        f"table.data td, th {{ border-bottom: 1px solid {rule}; padding: 2px 5px; }}"
+        f"table.data td, th {{ border-bottom: 1px solid {rule}; padding: 2px 4px; }}"
+        f"th {{ color: {accent}; font-weight: normal; }}"
     )

@@ -102,7 +102,7 @@ class HeatCells(_PixelItem):
     def _colours(self, row: int, column: int) -> tuple[QColor, QColor]:
         theme = self.style.look.theme
         if self._series.muted is not None and self._series.muted[row, column]:
-            return QColor(theme.window), QColor(theme.faint)
+            return QColor(theme.window), QColor(theme.quiet)
         value = self._series.values[row, column] / self._largest
         return self.style.colour(0 if value >= 0 else 1, 0.1 + 0.55 * abs(value)), QColor(theme.text)
 
