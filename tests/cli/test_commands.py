@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import shlex
@@ -92,6 +93,31 @@ def test_rerun_and_apply_work_from_the_saved_workbook(merilo):
     assert "need a file" in merilo("rerun result.xlsx --sheet Other", status=2)
     assert "never writes over" in merilo("apply result.xlsx new.xlsx -o result.xlsx", status=2)
     assert "merilo rerun" in merilo("curve result.xlsx", status=2)
+
+
+def test_several_league_tables_each_get_an_object_and_their_own_sheets(merilo):
+    header, *rows = METHODS["audit"].load().example(EN).rows
+    with Path("a.csv").open("w", encoding="utf-8", newline="") as file:
+        years = [[year, *row] for year in ("2020/21", "2021/22") for row in rows]
+        csv.writer(file).writerows([["Year", *header], *years])
+    reports = merilo("audit a.csv --by year --json -o a.xlsx")
+    assert [report["group"] for report in reports] == ["2020/21", "2021/22"]
+    assert_close(merilo("show a.xlsx --json"), reports)
+    sheets = sheet_values("a.xlsx")
+    assert {"2020-21 · Weights", "2021-22 · Weights"} <= sheets.keys()
+    names = [row[0] for row in sheets["Formula inputs"]]
+    assert len(names) == len(set(names)) > 12
+
+
+def test_progress_shows_on_a_terminal_only(merilo, capsys, monkeypatch):
+    monkeypatch.setattr("cli.console._REDRAW_SECONDS", 0)
+    Path("a.csv").write_text("a,b\n1,2\n3,5\n")
+    for terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda terminal=terminal: terminal)
+        assert main.main(["read", "a.csv", "--json"]) == 0
+        out, err = capsys.readouterr()
+        assert json.loads(out)
+        assert ("Reading the file" in err, bool(err)) == (terminal, terminal)
 
 
 def test_share_keeps_names_out_of_the_file_and_the_printed_result(merilo):

@@ -1,6 +1,7 @@
 import errno
 import re
 import zipfile
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -114,7 +115,10 @@ def test_formulas_are_live_and_stay_right_when_their_weights_are_sorted(tmp_path
         top.value, bottom.value = bottom.value, top.value
     book["Rows"]["B5"] = book["Rows"]["B5"].value + 7
     book.save(path)
-    [again] = resaved([path], tmp_path)
+    # With false cached values, which show that LibreOffice does recalculate in these tests.
+    stale = saved(replace(result, model=replace(result.model, scores=np.ones(60))), tmp_path / "stale.xlsx")
+    again, refreshed = resaved([path, stale], tmp_path)
+    assert [row[4] for row in sheet_values(refreshed)["Rows"][4:]] == pytest.approx(result.model.scores)
     scores = [row[4] for row in sheet_values(again)["Rows"][4:]]
     assert scores == pytest.approx(result.model.scores + (np.arange(60) == 0))
 
