@@ -45,7 +45,7 @@ def panel_sheets(source: Source, choices: ReadingChoices, progress: Progress = S
 
 
 def _need_joining(plans: Sequence[Plan]) -> bool:
-    return len(plans) > 1 or any(plan.kind in ("across", "stacked") for plan in plans)
+    return len(plans) > 1 or any(plan.kind in ("across", "stacked", "units_across") for plan in plans)
 
 
 def _planned(

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Bools, Ints
-from algorithms.progress import Progress
-from sheets.cell_text import without_marks
+from algorithms.progress import SILENT, Progress
+from sheets.cell_text import MISSING, without_marks
 from sheets.cells import Cells, chunks
 from sheets.grid import Grid
 from sheets.header import INDICATOR_COLUMN, Header
 
 _SUM = (
-    r"(?:итого|всего)\b.*|(?:в среднем|в целом)(?:[ ,]+(?:по|за|в|на|для|без|с)\b.*|[ ,]+\(?\d.*| \(.*\))?"
+    r"итого\b.*|всего(?: ?[-–—,:(].*)?"
+    r"|(?:всего|в среднем|в целом)(?:[ ,]+(?:по|за|в|на|для|без|с)\b.*|[ ,]+\(?\d{4}.*| \(.*\))"
     r"|(?:общий |промежуточный )?итоги?(?: по .*)?|(?:среднее|сумма) по .*|среднее значение"
     r"|(?:grand |sub-? ?|overall )?totals?(?:,? (?:for|of|all|in|across) .*| ?[:(].*)?"
     r"|(?:national|overall|world|oecd|eu)[- ]+(?:total|average|mean)|average (?:for|of|across) .*"
     r"|all (?:countries|regions|universities|institutions|students|schools)|все (?:регионы|страны|вузы)"
 )
+# «Всего студентов» is a total, but «Всего один раз» is an answer.
+_PHRASE = r"всего\b.*|(?:в среднем|в целом)(?:[ ,]+\(?\d.*)?"
 # These are also answers in a questionnaire, so they count only where labels are names.
 _STATISTIC = r"sum|average|mean|median|overall|all|сумма|среднее|средний балл|медиана"
 _WORLD = r"world|весь мир|мир|мир в целом"
@@ -42,13 +45,16 @@ _COUNTRY_GROUP = (
     r"|fragile and conflict affected situations|европейский союз|страны (?:снг|ес|оэср)|снг|оэср"
 )
 _KINDS = re.compile(
-    rf"(?P<sum>{_SUM})|(?P<statistic>{_STATISTIC})|(?P<world>{_WORLD})|(?P<russia>{_RUSSIA})"
+    rf"(?P<sum>{_SUM})|(?P<phrase>{_PHRASE})|(?P<statistic>{_STATISTIC})"
+    rf"|(?P<world>{_WORLD})|(?P<russia>{_RUSSIA})"
     rf"|(?P<district>{_DISTRICT})|(?P<bare_district>{_DISTRICT_NAME})|(?P<countries>{_COUNTRY_GROUP})"
     r"|(?P<subtotal>(?P<before>.+?)[ ,]+(?:total|итог|итого|всего)|total[ ,]+(?P<after>.+))"
 )
 _RUSSIAN_REGION = re.compile(r"\b(?:область|обл|край|округ|фо|oblast|krai|okrug|region|district)\b")
 _ENDS_IN_NUMBER = re.compile(r"(?!итого|всего|total|eu)[^\W\d]+[ _-]?\d+", re.IGNORECASE)
 _MANY_NAMES = 15
+# Small whole numbers add up by chance, so a match counts only where it runs to this many digits in all.
+_TELLING_DIGITS = 5
 
 
 def total_rows(grid: Grid, rows: Ints, header: Header, progress: Progress) -> Bools:
@@ -67,16 +73,28 @@ def total_rows(grid: Grid, rows: Ints, header: Header, progress: Progress) -> Bo
         columns[column] = at, *cells[:, column][rows[at]].distinct(progress.part(0.5, 0.5))
     most = max((len(texts) for column, (_, _, texts) in columns.items() if not numeric[column]), default=0)
     first_word, word_count = worded.argmax(1), worded.sum(1)
+    answered = ((cells.forms[rows] > MISSING) & ~numeric).sum(1)
+    fewer_words = answered < np.median(answered)
     for column, (at, codes, texts) in columns.items():
         names_rows = not numeric[column] and len(texts) >= 0.8 * most
         identifies = names_rows and len(texts) >= min(_MANY_NAMES, len(rows) / 2)
         kinds = np.array(_kinds(texts, identifies, progress.part(0.5, 0.5)))[codes]
         leading = first_word[at] == column
-        found = (kinds == "sum") & (leading | names_rows) | (kinds == "group") & names_rows
-        at_edge = ((at == 0) | (at >= len(rows) - 3)) & (np.bincount(codes)[codes] == 1) & numeric.any()
+        once = np.bincount(codes)[codes] == 1
+        found = (kinds == "sum") & (leading | names_rows)
+        found |= (
+            (kinds == "phrase") & (leading | names_rows) & (fewer_words[at] | leading & (once | identifies))
+        )
+        if names_rows and (groups := kinds == "group").any():
+            # Where each row has a number of its own, a repeated "Europe" says where a person is from.
+            attribute = not header.shape.dated.any() and _are_numbered(cells[rows, :column])
+            found |= groups & (not attribute or len(texts) > len(at) / 2)
+        at_edge = ((at == 0) | (at >= len(rows) - 3)) & once & numeric.any()
         stands_out = identifies or numeric[column] or ((word_count[at] == 1) & (len(columns) > 1))
         many_names = names_rows and len(texts) >= _MANY_NAMES
         found |= (kinds == "statistic") & ((at_edge & stands_out) | many_names)
+        # With no numbers to add up, a row that is as full as the rest is one more set of answers.
+        found &= numeric.any() | fewer_words[at]
         # Where every row says "Total", the word describes the table.
         if found.sum() <= len(rows) / 2:
             totals[at[found]] = True
@@ -88,8 +106,21 @@ def total_rows(grid: Grid, rows: Ints, header: Header, progress: Progress) -> Bo
     return totals
 
 
+def total_labels(names: Sequence[str]) -> set[str]:
+    """Those among some units' names that stand for a total of the others."""
+    return {name for name, kind in zip(names, _kinds(names, True, SILENT), strict=True) if kind}
+
+
+def _are_numbered(cells: Cells) -> bool:
+    """Whether the first of these columns holds a different whole number in every row."""
+    numbers = cells.numbers[:, :1].ravel()
+    return bool(
+        len(numbers) and (numbers == np.floor(numbers)).all() and len(np.unique(numbers)) == len(numbers)
+    )
+
+
 def _kinds(texts: Sequence[str], identifies: bool, progress: Progress) -> list[str]:
-    """For each distinct label of a column: "sum", "statistic", "group" or ""."""
+    """For each distinct label of a column: "sum", "phrase", "statistic", "group" or ""."""
     found: dict[int, re.Match[str]] = {}
     for part in chunks(len(texts), progress):
         for index, text in enumerate(texts[part], part.start):
@@ -129,12 +160,18 @@ def _adds_up(cells: Cells, row: int, others: Ints, numeric: Bools, unnamed: bool
     columns = np.flatnonzero(numeric & np.isfinite(cells.numbers[row]) & (cells.numbers[row] != 0))
     if len(columns) < (1 if unnamed else 2 if len(others) >= 10 else 3):
         return False
+    digits = sum(
+        len(f"{abs(value):.9g}".replace(".", "").lstrip("0")) for value in cells.numbers[row, columns]
+    )
+    telling = digits >= _TELLING_DIGITS
+    if not (telling or unnamed):
+        return False
     for column in columns.tolist():
         values = cells.numbers[others, column]
-        values = values[np.isfinite(values) & (values != 0)]
-        if len(values) < 4 or np.abs(values).max() > 1e150 or np.ptp(values) == 0:
+        values = values[np.isfinite(values)]
+        if np.count_nonzero(values) < 4 or np.abs(values).max() > 1e150 or np.ptp(values[values != 0]) == 0:
             return False
-        targets = (values.sum(), values.mean()) if unnamed else (values.sum(),)
+        targets = (values.sum(), values.mean()) if unnamed and telling else (values.sum(),)
         if not np.isclose(targets, cells.numbers[row, column], rtol=1e-9, atol=0).any():
             return False
     return True

@@ -21,7 +21,14 @@ _UNIT = re.compile(
     r"|стран|регион|субъект|территор|вуз|университет|город|район|факультет",
     re.IGNORECASE,
 )
-# The column of a dimension that is made of the sheet's group headings.
+_UNIT_NAME = re.compile(
+    r"\b(?:область|обл|край|республика|округ|район|университет|институт|академия|колледж|факультет|филиал"
+    r"|oblast|krai|republic|province|county|district|region|university|institute|college|faculty|campus)\b",
+    re.IGNORECASE,
+)
+# "Doctors in the region" and «Доход на район» are indicators.
+_ABOUT_A_UNIT = re.compile(r"\b(?:(?:in|of) the|per|by|на|по|в)\b|[,%]", re.IGNORECASE)
+# The column of a dimension that is made of the sheet's group headings, or of its header.
 HEADINGS = -1
 
 
@@ -79,6 +86,15 @@ def headings_dimension(layout: Layout) -> list[Dimension]:
         return []
     texts = [layout.grid.row_texts(row)[0] for row in rows.tolist()]
     return [Dimension("", HEADINGS, merged_labels(np.searchsorted(rows, layout.rows) - 1, texts))]
+
+
+def header_dimension(names: Sequence[str], corner: str) -> Dimension | None:
+    """Columns' names as units, if they or a corner such as "Year / Region" say that they are."""
+    named = sum(bool(_UNIT_NAME.search(name)) and not _ABOUT_A_UNIT.search(name) for name in names)
+    labels = merged_labels(np.arange(len(names)), names, unit_key)
+    if len(names) < 3 or not (named > 0.6 * len(names) or _UNIT.search(corner)):
+        return None
+    return Dimension("", HEADINGS, labels)
 
 
 def combined(*codes: Ints) -> Ints:

@@ -93,11 +93,11 @@ class _Panel:
         return bool(units) and len(np.unique(np.concatenate(units))) < sum(map(len, units))
 
     def _places(self, sheet: int, block: Block) -> _Places:
-        layout = self.plans[sheet].layout
+        layout, across = self.plans[sheet].layout, self.plans[sheet].kind == "units_across"
         rows, columns, units, periods = np.broadcast_arrays(
             layout.rows[block.rows, None],
             np.array([block.columns]),
-            self.units[sheet][block.rows, None],
+            self.units[sheet][None] if across else self.units[sheet][block.rows, None],
             self.periods[sheet][block.periods],
         )
         placed = (units >= 0) & (periods >= 0)
@@ -212,7 +212,7 @@ class _Panel:
     def _nameless_rows(self) -> tuple[str, ...]:
         rows: list[str] = []
         for plan, units in zip(self.plans, self.units, strict=True):
-            lost = units < 0
+            lost = np.zeros(len(plan.layout.rows), np.bool_) if plan.kind == "units_across" else units < 0
             for block in plan.blocks if plan.period_name else ():
                 lost[block.rows] |= block.periods[:, 0] < 0
             rows += (

@@ -12,11 +12,13 @@ from sheets.cell_text import without_marks
 from sheets.choices import ReadingChoices
 from sheets.columns import holds_periods, names_period
 from sheets.layout import Layout
+from sheets.names import made_name
 from sheets.panel.dimensions import (
     Dimension,
     combined,
     dimension,
     dimensions_of,
+    header_dimension,
     headings_dimension,
     indicator_dimensions,
     unit_dimension,
@@ -24,6 +26,7 @@ from sheets.panel.dimensions import (
 )
 from sheets.periods import split_period
 from sheets.table import name_key
+from sheets.totals import total_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +44,9 @@ class Block:
 @dataclass(frozen=True, eq=False)
 class Plan:
     layout: Layout
-    # "long" needs no reshaping; "across" has periods in its header; "stacked" has an indicator column.
-    kind: Literal["long", "across", "stacked", "one_period"]
+    # "long" needs no reshaping; "across" has periods in its header; "stacked" has an indicator column;
+    # "units_across" has periods down its rows, and `unit` has a label for each column of a block.
+    kind: Literal["long", "across", "stacked", "one_period", "units_across"]
     unit: Dimension
     periods: Sequence[str]
     blocks: Sequence[Block]
@@ -55,8 +59,10 @@ class Plan:
 def plan_of(layout: Layout, choices: ReadingChoices, progress: Progress) -> Plan | None:
     names = dict(zip(layout.columns, layout.names, strict=True))
     period = period_dimension(layout, choices, progress)
-    if period is not None and period.count > 1 and (plan := _down(layout, names, period, progress)):
-        return plan
+    if period is not None and period.count > 1:
+        plan = _units_across(layout, names, period, progress) or _down(layout, names, period, progress)
+        if plan:
+            return plan
     dated = {column: split for column, name in names.items() if (split := split_period(_bare(name)))}
     if _runs_across(layout, dated):
         return _across(layout, names, dated, progress)
@@ -157,6 +163,28 @@ def _down(layout: Layout, names: dict[int, str], period: Dimension, progress: Pr
     kind: Literal["stacked", "long", "one_period"]
     kind = "one_period" if period.count == 1 else "stacked" if reshaped else "long"
     return Plan(layout, kind, unit, period.labels.names, blocks, period.name)
+
+
+def _units_across(
+    layout: Layout, names: dict[int, str], period: Dimension, progress: Progress
+) -> Plan | None:
+    """A row for each period, or for each period and indicator, and a column for each unit."""
+    others = {at: name for at, name in names.items() if at != period.column}
+    totals = total_labels(list(others.values()))
+    columns = [at for at in others if layout.header.shape.numeric[at] and others[at] not in totals]
+    unit = header_dimension([others[at] for at in columns], period.name)
+    if unit is None:
+        return None
+    worded = {at: name for at, name in others.items() if not layout.header.shape.numeric[at]}
+    splitting, codes = dimensions_of(layout, worded, progress), period.labels.codes
+    if not all(one.names_indicators for one in splitting):
+        return None
+    blocks = [
+        Block(label, rows, columns, codes[rows, None]) for label, rows in _groups(splitting, len(codes))
+    ]
+    unused = [name for at, name in others.items() if at not in columns and at not in worded]
+    name = period.name if names_period(period.name, whole=True) else made_name("period", layout.russian)
+    return Plan(layout, "units_across", unit, period.labels.names, blocks, name, unused=unused)
 
 
 def _one_period(

@@ -187,3 +187,28 @@ def test_a_table_that_is_no_panel_comes_back_as_it_is():
     rows = [["2024", "2023", "Name", "A", "B", "C"], *([at, 5 - at, UNITS[at], 1.5, 2, 4] for at in range(4))]
     table = panel({"": rows})
     assert (list(table.names), table.period_column) == (rows[0], None)
+
+
+def units_across(name, corner="Year", units=UNITS):
+    rows = ([year, *(value(unit, year, name) for unit in UNITS), 9.5] for year in YEARS)
+    return [[corner, *units, "Всего"], *rows]
+
+
+def test_years_down_and_units_across():
+    table = panel({name: units_across(name) for name in NAMES})
+    assert (records(table), table.address(4, "Doctors")) == (EXPECTED, "Doctors!C3")
+    assert "Всего" in notices(table)["columns_not_used"]
+    rows = ([year, name, *(value(unit, year, name) for unit in UNITS)] for name in NAMES for year in YEARS)
+    assert records(panel({"": [["Год", "Показатель", *UNITS], *rows]})) == EXPECTED
+
+
+def test_only_names_or_the_corner_say_that_columns_are_units():
+    names = ["North", "South", "East", "West"]
+    assert panel({"": units_across("Income", units=names)}).unit_column is None
+    table = panel({"Income": units_across("Income", "Year / Region", names)})
+    assert (table.names, len(table)) == (("Название", "Год", "Income"), 12)
+
+
+def test_one_region_with_its_indicators_is_not_turned_over():
+    rows = [["Year", "Income of the region", "Doctors in the region", "Area of the region"]]
+    assert panel({"": [*rows, *([year, 1.5, 2.5, 3.5] for year in YEARS)]}).unit_column is None
