@@ -12,6 +12,7 @@ from sheets.cells import CHUNK, chunks
 from sheets.choices import ReadingChoices
 from sheets.grid import Grid
 from sheets.header import NOTE, Header, is_run_of_years
+from sheets.row_names import RowNames
 from sheets.skipped import Role
 from sheets.table import name_key
 from sheets.totals import total_rows
@@ -57,6 +58,17 @@ class _Body:
         self.roles[: header.top] = Role.TITLE
         self.roles[self.counts == 0] = Role.EMPTY
         self.roles[header.top : header.end] = Role.HEADER
+        self._names: dict[int, RowNames] = {}
+
+    def names_in(self, column: int) -> RowNames:
+        if column not in self._names:
+            self._names[column] = RowNames(self.grid.cells[:, column][self.data_rows(self.counts > 1)])
+        return self._names[column]
+
+    def has_usual_name(self, row: int) -> bool:
+        """Whether the row starts with a name that is written just like those of the other rows."""
+        words = np.flatnonzero(self.grid.cells[row].words & ~self.shape.numeric)[:1].tolist()
+        return any(self.names_in(at).surely_include(self.grid.cells.text(row, at)) for at in words)
 
     def data_rows(self, where: Bools | None = None) -> Ints:
         data = self.roles == Role.DATA
@@ -113,7 +125,14 @@ class _Body:
             telling |= bool(odd.years.all()) and is_run_of_years(odd) and not self.shape.dated.any()
             spaced = self.counts[row - 1] == 0 or self.headings[row] > 1
             earlier = (self.values[self.header.end : row] > 0).any()
-            if all_headings and telling and spaced and earlier and row < last_values:
+            if (
+                all_headings
+                and telling
+                and spaced
+                and earlier
+                and row < last_values
+                and not self.has_usual_name(row)
+            ):
                 self.roles[row:][self.roles[row:] != Role.EMPTY] = Role.OTHER_TABLE
                 return
 
@@ -133,19 +152,23 @@ class _Body:
             apart = len(before) > 0 and gaps[row] > gaps[before[0]]
             worded = self.grid.cells.forms[row, self.first[row]] == form.WORD
             marked = NOTE.match(label) or label.endswith(":")
-            if self.values[row] or (not self.shape.numeric.any() and not narrow[row]):
+            if not marked and self.has_usual_name(row):
+                in_notes = False
+            elif self.values[row] or (not self.shape.numeric.any() and not narrow[row]):
                 short = self.counts[row] <= min(2, self.shape.usual_width / 2) and row > last_full
                 keyed = self.counts[row] <= 2 and (label.endswith(":") or (marked and not self.values[row]))
                 in_notes = bool(worded and (short or keyed) and (apart or in_notes))
             elif len(solid) and row > solid[-1]:
                 sparse = self.counts[row] < self.shape.usual_width or self.headings[row]
-                lone = self.counts[row] == 1 and (self.shape.usual_width > 2 or len(label) > _LONG_LABEL)
+                # A short label in a column of words may be a name, which is for `mark_headings` to say.
+                misplaced = self.shape.usual_width > 2 and self.shape.numeric[self.first[row]]
+                lone = self.counts[row] == 1 and (misplaced or len(label) > _LONG_LABEL)
                 in_notes = bool(in_notes or (sparse and (apart or marked or (lone and worded))))
             if in_notes:
                 self.roles[row] = Role.NOTE
 
     def mark_headings(self) -> None:
-        """Rows with one label and nothing else, unless the label is an answer that other rows give too."""
+        """Rows with one label and nothing else, unless it is an answer, or a name like the others."""
         if self.shape.usual_width < 2:
             return
         cells, rows = self.grid.cells, self.data_rows(self.counts == 1)
@@ -158,11 +181,14 @@ class _Body:
             answers = set(cells.texts[full, column].tolist()) if len(lone) else set()
             # With two columns, a heading looks just like a missing value, unless the table starts with one.
             plain = self.shape.usual_width > 2 or self.shape.numeric[column]
-            plain |= len(lone) > 1 and len(full) > 0 and lone[0] < full[0]
+            opens_table = len(full) > 0 and len(lone) > 0 and lone[0] < full[0]
+            plain |= len(lone) > 1 and opens_table
+            names = self.names_in(column)
+            is_name = names.surely_include if opens_table else names.may_include
             for row in lone.tolist():
                 text = cells.texts[row, column]
                 styled = row in merged or (text or "").rstrip().endswith(":")
-                if styled or (plain and (text is None or text not in answers)):
+                if styled or (plain and (text is None or not (text in answers or is_name(text)))):
                     self.roles[row] = Role.HEADING
 
     def mark_cut_off(self) -> None:

@@ -31,7 +31,7 @@ _MISSING = re.compile(
 )
 _NO_VALUE = re.compile(
     r"none|нет|нд|x|х|×|\*+|nr|n/r|reporter|unranked|not ranked|not applicable|missing|unknown|tbd"
-    r"|abs|absent|неявка|не явил(?:ся|ась)|н/я|н/а|вне рейтинга|не участвовал[аи]?|: ?[a-z]"
+    r"|abs|absent|неявка|не явил(?:ся|ась)|н|н/б|н/я|н/а|вне рейтинга|не участвовал[аи]?|: ?[a-z]"
 )
 _PLAIN_CHARACTERS = str.maketrans({"−": "-", "‑": "-", "’": "'", "\u200b": None, "\ufeff": None})
 # Full-width digits and signs, which East Asian keyboards type.

@@ -49,6 +49,8 @@ class Dialect:
     # How many fields each line has.
     widths: Ints
     ends_mid_line: bool
+    # A word that shows whether a doubtful guess of the encoding was right.
+    telling_word: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from sheets import cell_text as form
 from sheets.cells import Cells
 from sheets.choices import ReadingChoices
 from sheets.grid import Grid
+from sheets.row_names import RowNames
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 400_000
 TALLEST_HEADER = 12
@@ -212,6 +213,7 @@ class _Finder:
             return True
         # Surveys are exported with the questions under their codes.
         wordy = len(set(words)) == len(words) > 2 and np.median([len(word) for word in words]) > 12
+        wordy = wordy and not RowNames(below[:, label]).surely_include(row.text(label))
         return bool(wordy or _NAMING_WORD.fullmatch(row.text(label)))
 
     def _top_from(self, top: int, end: int) -> int:

@@ -1,7 +1,7 @@
 """Where a sheet's table is: the role of each row, and the columns with their names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from sheets.choices import ReadingChoices
 from sheets.grid import Grid
 from sheets.header import Header, find_header
 from sheets.names import distinct_names, header_names, is_russian, letter_name
+from sheets.neighbours import second_table_column
 from sheets.skipped import REASONS, Role
 from sheets.table import SkippedRows
 
@@ -38,6 +39,8 @@ class Layout:
     # Columns with no name that hold only footnote marks or the odd remark.
     margins: tuple[int, ...]
     russian: bool
+    # The column where another table starts, to the right of this one.
+    neighbour: int | None = None
 
     def cells(self, column: int) -> Cells:
         rows = self._merged_from[column][self.rows] if column in self._merged_from else self.rows
@@ -103,6 +106,9 @@ class Layout:
 
 def find_layout(grid: Grid, choices: ReadingChoices, progress: Progress = SILENT) -> Layout:
     header = find_header(grid, choices)
+    if (neighbour := second_table_column(grid, header)) is not None:
+        left = replace(grid, cells=grid.cells[:, :neighbour])
+        return replace(find_layout(left, choices, progress), grid=grid, neighbour=neighbour)
     roles = row_roles(grid, header, choices, progress)
     rows = np.flatnonzero(roles == Role.DATA)
     in_use = grid.cells.forms[roles <= Role.HEADER].any(0)

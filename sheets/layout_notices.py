@@ -137,6 +137,20 @@ def _doubts(layout: Layout) -> Iterator[Notice]:
             row=row,
         )
         yield Notice("other_table", text, "warning")
+    if layout.grid.dialect is not None and layout.grid.dialect.telling_word:
+        text = msg(
+            "The file was taken for Western European text, with characters such as “{word}”. "
+            "If they should be Russian, choose the encoding Windows-1251 in the preview.",
+            word=layout.grid.dialect.telling_word,
+        )
+        yield Notice("guessed_encoding", text, "warning")
+    if layout.neighbour is not None:
+        text = msg(
+            "Another table seems to start in cell {cell} and was not read. Put it under the first table or "
+            "on a sheet of its own. If both are one table, delete the empty column between them.",
+            cell=sheet_address(layout.grid.name, cell_address(layout.header.top, layout.neighbour)),
+        )
+        yield Notice("table_beside", text, "warning")
     if row := first(Role.CUT_OFF):
         text = msg(
             "The file stops in the middle of row {row}, which was left out. It may be cut short.", row=row

@@ -8,7 +8,7 @@ from algorithms.progress import SILENT, Progress
 from messages import Problem, msg
 from sheets import limits
 from sheets.choices import ReadingChoices
-from sheets.formats.delimited import decode, read_delimited
+from sheets.formats.delimited import read_delimited, read_text_file
 from sheets.formats.sniffing import sniff
 from sheets.formats.workbook import Workbook, damage_reported
 from sheets.grid import Grid, Survey, gather
@@ -59,8 +59,7 @@ def open_source(path: str | Path, progress: Progress = SILENT) -> Source:
         return Source(path.name, path, book.names, lambda name, _, step: book.grid(name, step), book)
 
     def load(_: str, choices: ReadingChoices, step: Progress) -> Grid:
-        text, encoding = decode(data, choices.encoding)
-        return read_delimited(text, choices.separator, encoding, step)
+        return read_text_file(data, choices, step)
 
     return Source(path.name, path, ("",), load, _is_text=True)
 
@@ -70,7 +69,7 @@ def pasted_source(text: str, name: str = "Clipboard") -> Source:
         raise Problem("nothing_pasted", msg("There are no cells to paste. Copy a table in Excel first."))
 
     def load(_: str, choices: ReadingChoices, step: Progress) -> Grid:
-        return read_delimited(text, choices.separator, None, step)
+        return read_delimited(text, choices.separator, step)
 
     return Source(name, None, ("",), load, _is_text=True)
 

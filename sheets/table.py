@@ -68,6 +68,14 @@ class Column:
         """Any column as categories, so that integer codes can serve as groups."""
         if self.text is not None:
             return self.text
+        labels = self._number_labels()
+        # Among groups 101 and 102, "101a" is a group too.
+        words: dict[str, tuple[int, str]] = {}
+        for row, text in self.strays:
+            labels.codes[row] = words.setdefault(name_key(text), (len(labels.names) + len(words), text))[0]
+        return Labels(labels.codes, (*labels.names, *(text for _, text in words.values())))
+
+    def _number_labels(self) -> Labels:
         if self.low is not None and self.high is not None:
             return _band_labels(self.low, self.high)
         known = ~np.isnan(self.numbers)

@@ -12,7 +12,7 @@ from algorithms.progress import Progress
 from messages import Problem, msg
 from sheets import limits
 from sheets.cells import Cells, chunks
-from sheets.choices import ENCODINGS
+from sheets.choices import ENCODINGS, ReadingChoices
 from sheets.grid import Dialect, Grid, Survey, gather
 
 # In order of preference: a comma is the likeliest to be part of a cell.
@@ -20,6 +20,7 @@ _CANDIDATES = "\t;|,"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 200_000, 100
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f\xa0]{1,30}")
 _PIECE = 1 << 20
 
 
@@ -40,7 +41,17 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return str(match), match.encoding.replace("ascii", "utf_8")
 
 
-def read_delimited(text: str, separator: str | None, encoding: str | None, progress: Progress) -> Grid:
+def read_text_file(data: bytes, choices: ReadingChoices, progress: Progress) -> Grid:
+    text, encoding = decode(data, choices.encoding)
+    # A few Russian words in a Latin table are often taken for Western ones, so the user is shown a sample.
+    doubtful = choices.encoding is None and encoding == "cp1252"
+    word = max(_NOT_ASCII.findall(text)[:1000], key=len, default="") if doubtful else ""
+    return read_delimited(text, choices.separator, progress, encoding, word)
+
+
+def read_delimited(
+    text: str, separator: str | None, progress: Progress, encoding: str | None = None, telling_word: str = ""
+) -> Grid:
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if declared := _DECLARED.match(text):
         # The line stays, empty, so that rows keep the numbers of their lines.
@@ -52,7 +63,8 @@ def read_delimited(text: str, separator: str | None, encoding: str | None, progr
     widths: list[int] = []
     survey = Survey()
     cells = gather(_records(text, separator, widths), height, survey, progress.part(0.05, 1))
-    dialect = Dialect(separator, encoding, np.array(widths, np.int64), not text.endswith(("\n", "\r")))
+    ends_mid_line = not text.endswith(("\n", "\r"))
+    dialect = Dialect(separator, encoding, np.array(widths, np.int64), ends_mid_line, telling_word)
     return Grid("", cells, survey, dialect)
 
 

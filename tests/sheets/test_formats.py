@@ -100,6 +100,15 @@ def test_utf_8_with_one_accented_name(tmp_path, rows):
     assert values(table, "Name")[0] == "Übëlé Cöllègé"
 
 
+@pytest.mark.parametrize("word", ["Итого", "Вуз", "н/д", "Казань"])
+def test_a_lone_russian_word_is_never_garbled_in_silence(tmp_path, word):
+    text = "Name,Faculty,Grade\n" + "".join(f"Student {at},Economics,{at}.5\n" for at in range(40))
+    text += f"Student 40,{word},3\n"
+    table = from_text(tmp_path, text, "cp1251")
+    assert ("guessed_encoding" in notices(table)) == any("À" <= c <= "ÿ" for c in str(records(table)))
+    assert "guessed_encoding" not in notices(from_file(tmp_path / "a.csv", encoding="cp1252"))
+
+
 def test_encoding_and_separator_can_be_chosen(tmp_path):
     (tmp_path / "a.csv").write_bytes("Год ВРП\n2020 5\n".encode("cp1251"))
     assert from_file(tmp_path / "a.csv", encoding="cp1251", separator=" ").names == ("Год", "ВРП")
