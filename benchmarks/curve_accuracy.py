@@ -34,6 +34,9 @@ SHAPES: dict[str, Shape] = {
     "S-curve": lambda p: np.tanh(1.2 * p),
     "hinge": lambda p: np.logaddexp(0, 3 * p) / 3,
     "wave": lambda p: p + 0.6 * np.sin(2 * p),
+    "bump": lambda p: 0.5 * p + np.exp(-2 * p**2),
+    "ceiling": lambda p: np.minimum(p, 0.3),
+    "two steps": lambda p: np.tanh(3 * (p + 0.8)) + np.tanh(3 * (p - 0.8)),
 }
 
 
@@ -171,13 +174,14 @@ def _raised(shape: Shape, offset: float, at: Floats) -> Floats:
 
 def _coverage() -> Iterator[Row]:
     sizes = ((100, 1.0, 1), (500, 2.0, 1), (500, 0.1, 1), (2000, 2.0, 10), (10_000, 2.0, 1), (10_000, 0.1, 1))
-    for shape, inputs in (
+    smooth = (
         ("line", "normal"),
         ("S-curve", "normal"),
         ("S-curve", "cut-off"),
         ("hinge", "skewed"),
         ("wave", "skewed"),
-    ):
-        for rows, noise, levels in sizes:
-            work = f"Band coverage: {shape}, {inputs} inputs, {rows:,} rows in {levels}, noise {noise:.0%}"
-            yield Row(work, 100 * band_coverage(shape, inputs, rows, noise, levels, 100), "%", target="90–98")
+    )
+    sharp = (("bump", "normal"), ("ceiling", "normal"), ("two steps", "normal"))
+    for (shape, inputs), (rows, noise, levels) in (*product(smooth, sizes), *product(sharp, sizes[:2])):
+        work = f"Band coverage: {shape}, {inputs} inputs, {rows:,} rows in {levels}, noise {noise:.0%}"
+        yield Row(work, 100 * band_coverage(shape, inputs, rows, noise, levels, 100), "%", target="90–98")

@@ -14,7 +14,7 @@ _MOST_STEPS = 120
 # In units of log likelihood, where 0.5 is a move of one standard error.
 _SETTLED_GAIN = 0.01
 _LEAST_DAMPING = 1e-3
-_CAUTION = 1.7
+_VARIANCE_FACTORS = np.exp(np.linspace(-4, 8, 37))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +91,38 @@ def maximise(
             break
         variances = variances * np.exp(np.clip(change, -1.5, 1.5))
         damping = damping / 5 if damping > _LEAST_DAMPING else 0.0
-    # A variance that rests on one or two effective parameters may be several times too small.
-    roomy = variances * np.exp(layout.cautious * _CAUTION / (freedom + 1))
-    inverse_root = lapack.dtrtri(_factorise(layout, slopes, 1 / roomy[layout.run_of], 0.0)[0], lower=True)[0]
-    return Optimum(parameters, inverse_root.T @ inverse_root, variances, freedom, converged)
+    inverse_root = lapack.dtrtri(
+        _factorise(layout, slopes, 1 / variances[layout.run_of], 0.0)[0], lower=True
+    )[0]
+    covariance = inverse_root.T @ inverse_root
+    for run in np.flatnonzero(layout.cautious):
+        covariance = _over_all_variances(layout, int(run), variances[run], parameters, covariance)
+    return Optimum(parameters, covariance, variances, freedom, converged)
+
+
+def _over_all_variances(
+    layout: Layout, run: int, variance: float, parameters: Floats, covariance: Floats
+) -> Floats:
+    """The mean squared error of `parameters`, averaged over the posterior of one run's variance.
+
+    Few noisy rows may favour a straight line without ruling out a bend, and the band must hold both. With
+    the likelihood taken as normal, the fit under any other variance has a closed form. The prior is flat in
+    the standard deviation, so that it is the data that narrow the band.
+    """
+    own = np.flatnonzero(layout.run_of == run)
+    spreads, axes = np.linalg.eigh(covariance[np.ix_(own, own)])
+    spreads, along, reach = np.clip(spreads, 0, variance), parameters[own] @ axes, covariance[:, own] @ axes
+    others = variance * _VARIANCE_FACTORS
+    extra = (1 / others - 1 / variance)[:, None]
+    shrinkage = extra / (1 + extra * spreads)
+    deviance = (np.log1p(extra * spreads) + shrinkage * along**2).sum(axis=1) + len(own) * np.log(others)
+    deviance -= np.log(others)
+    chances = np.exp((deviance.min() - deviance) / 2)
+    chances /= chances.sum()
+    moves = shrinkage * along
+    change = (moves.T * chances) @ moves - np.diag(chances @ shrinkage)
+    widened: Floats = covariance + reach @ change @ reach.T
+    return widened
 
 
 def _factorise(layout: Layout, slopes: Slopes, precision: Floats, damping: float) -> tuple[Floats, float]:

@@ -26,7 +26,7 @@ class Term:
     levels: Ints | None = None
     # Whether each level also has a variance of its own.
     separate: bool = False
-    # Whether the covariance allows for the variance being larger than it seems.
+    # Whether the covariance allows for the variance itself being uncertain.
     cautious: bool = False
 
 

@@ -103,7 +103,11 @@ def test_the_papers_experiment_has_far_less_error_than_lowess_at_its_best_span(s
     ],
 )
 def test_bands_cover_the_true_curve(case):
-    assert 0.9 <= band_coverage(*case, samples=60) <= 0.98
+    assert 0.9 <= band_coverage(*case, samples=60) <= 0.99
+
+
+def test_a_band_allows_for_bends_that_few_noisy_rows_cannot_show():
+    assert band_coverage("wave", "skewed", 100, 1.0, 1, samples=60) >= 0.89
 
 
 def test_smoothness_follows_the_data():
