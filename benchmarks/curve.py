@@ -40,7 +40,8 @@ def run() -> Iterator[Row]:
         # Little scatter brings in the joint fit, which is the slower path.
         for levels, noise, scatter in ((1, 2.0, "wide"), (1, 0.1, "narrow"), (3, 2.0, "wide")):
             yield _against_gam(rows, levels, noise, f"{scatter} scatter", target)
-    yield _against_statsmodels(10_000)
+    yield _against_statsmodels(10_000, whole=True)
+    yield _against_statsmodels(10_000, whole=False)
     yield from _whole_analysis("the paper's 900 rows", _table(paper_experiment(4, 5, 0).sample), "0.1 s")
     yield from _whole_analysis("100,000 rows", _table(university(100_000, 0).sample), "")
     sample = university(30_000, 0).sample
@@ -82,15 +83,17 @@ def _against_gam(rows: int, levels: int, noise: float, scatter: str, target: str
     return Row(work, seconds(ours), peer="mgcv::gam", theirs=theirs, target=target)
 
 
-def _against_statsmodels(rows: int) -> Row:
+def _against_statsmodels(rows: int, *, whole: bool) -> Row:
     from statsmodels.nonparametric.smoothers_lowess import lowess
 
     made = university(rows, 0).sample
-    sample, at = Sample.of(made.inputs, made.outcomes), np.linspace(160, 270, 80)
+    inputs = made.inputs + (0 if whole else np.random.default_rng(0).random(rows))
+    sample, at = Sample.of(inputs, made.outcomes), np.linspace(160, 270, 80)
     nodes = Nodes(at, np.zeros(len(at), dtype=np.int64), np.empty((len(at), 0)))
     ours = seconds(lambda: fit_local(sample, nodes, "lowess", np.array([0.5]), 0.0))
     theirs = seconds(lambda: lowess(sample.outcomes, sample.inputs, frac=0.5, it=0, xvals=at))
-    return Row(f"LOWESS at 80 points: {rows:,} rows", ours, peer="statsmodels", theirs=theirs)
+    scores = "whole-number scores" if whole else "no tied scores"
+    return Row(f"LOWESS at 80 points: {rows:,} rows, {scores}", ours, peer="statsmodels", theirs=theirs)
 
 
 def _whole_analysis(size: str, table: Table, target: str) -> Iterator[Row]:

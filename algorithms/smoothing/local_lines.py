@@ -1,6 +1,7 @@
 """One weighted orthogonal line, with factors, at each of many nodes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +9,8 @@ from numpy.typing import NDArray
 from algorithms.arrays import Floats, Ints
 from algorithms.progress import Progress
 from algorithms.smoothing.sample import Sample, cell_slices
+from algorithms.smoothing.windows import BATCH, Windows, tricube
 
-# Nodes are fitted in batches of about this many (node, row) pairs, which stay in the processor's cache.
-_BATCH = 50_000
 _RIDGE = 1e-9
 _STEEPEST = np.pi / 2 - 1e-6
 
@@ -64,9 +64,16 @@ class LocalLines:
         self.single = np.vstack([self.inputs, self.outcomes, self.numbers.T]).astype(np.float32)
         self.counts, self.slices = sample.counts, cell_slices(sample.counts)
         self.design, self.between = _dummies(sample)
-        own = np.column_stack([np.ones(len(sample)), self.numbers, self.inputs, self.outcomes])
-        self.width = own.shape[1]
-        self.products = (own[:, :, None] * own[:, None, :]).reshape(len(own), -1)
+        self.width = 3 + self.numbers.shape[1]
+
+    @cached_property
+    def products(self) -> Floats:
+        own = np.column_stack([np.ones(len(self.inputs)), self.numbers, self.inputs, self.outcomes])
+        return (own[:, :, None] * own[:, None, :]).reshape(len(own), -1)
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows(self.inputs, self.outcomes)
 
     def blank(self, count: int) -> Lines:
         effects = np.zeros((count, self.design.shape[1] + self.numbers.shape[1]))
@@ -75,9 +82,22 @@ class LocalLines:
 
     def fit(self, nodes: Nodes, neighbours: Ints, previous: Lines | None, progress: Progress) -> Lines:
         """Weights come from the true inputs that the `previous` lines imply, or else the observed ones."""
-        moments = np.empty((len(nodes), len(self.slices), self.width**2))
-        effective, totals = np.empty(len(nodes)), np.empty(len(nodes))
-        size = max(1, _BATCH // len(self.inputs))
+        if previous is None and len(self.slices) == 1 and not self.numbers.size:
+            sums, squares = self.windows.moments(
+                (nodes.inputs - self.centre) / self.scale, neighbours, progress
+            )
+        else:
+            sums, squares = self._moments(nodes, neighbours, previous, progress)
+        moments = sums.reshape(len(nodes), -1, self.width, self.width)
+        totals = moments[:, :, 0, 0].sum(axis=1)
+        return self._lines(nodes, moments / totals[:, None, None, None], totals**2 / squares, totals)
+
+    def _moments(
+        self, nodes: Nodes, neighbours: Ints, previous: Lines | None, progress: Progress
+    ) -> tuple[Floats, Floats]:
+        """For each node: the weighted products in each cell, and the sum of squared weights."""
+        moments, squares = np.empty((len(nodes), len(self.slices), self.width**2)), np.empty(len(nodes))
+        size = max(1, BATCH // len(self.inputs))
         for start in range(0, len(nodes), size):
             progress(start / len(nodes))
             batch = slice(start, start + size)
@@ -85,13 +105,10 @@ class LocalLines:
             weights = self._weights(nodes.take(batch), neighbours[batch], lines)
             for cell, rows in enumerate(self.slices):
                 moments[batch, cell] = weights[:, rows] @ self.products[rows]
-            totals[batch] = moments[batch, :, 0].sum(axis=1)
-            effective[batch] = totals[batch] ** 2 / np.einsum("ij,ij->i", weights, weights)
-        moments /= totals[:, None, None]
-        return self._lines(nodes, moments.reshape(len(nodes), -1, self.width, self.width), effective, totals)
+            squares[batch] = np.einsum("ij,ij->i", weights, weights)
+        return moments, squares
 
     def _weights(self, nodes: Nodes, neighbours: Ints, lines: Lines | None) -> Floats:
-        """Tricube weights. Single precision is ample for a weight, and halves the time."""
         at = ((nodes.inputs - self.centre) / self.scale)[:, None]
         if lines is None:
             distances = self.single[0] - at.astype(np.float32)
@@ -110,14 +127,7 @@ class LocalLines:
         ranked = (
             np.partition(distances, neighbours[0] - 1, axis=1) if one_span else np.sort(distances, axis=1)
         )
-        reach = ranked[np.arange(len(nodes)), neighbours - 1]
-        # Slightly wider, so that neighbours which all tie with the farthest still have weight.
-        reach = (reach * (1 + 1e-6) + 1e-12)[:, None]
-        np.minimum(distances, reach, out=distances)
-        distances /= reach
-        closeness = 1 - distances * np.sqrt(distances)
-        weights: Floats = (closeness * closeness * closeness).astype(float)
-        return weights
+        return tricube(distances, ranked[np.arange(len(nodes)), neighbours - 1])
 
     def _by_row(self, by_cell: Floats) -> NDArray[np.float32]:
         return np.repeat(by_cell.astype(np.float32), self.counts, axis=1)

@@ -27,6 +27,18 @@ def test_lowess_matches_statsmodels(span):
     assert ours == pytest.approx(lowess(y, x, frac=span, it=0, xvals=at), abs=2e-5)
 
 
+def test_the_shortcut_with_no_factors_agrees_with_the_general_path_on_tied_scores():
+    made, at = university(700, 3).sample, np.linspace(150, 290, 29)
+    plain = Sample.of(made.inputs.round(-1), made.outcomes)
+    padded = Sample(plain.inputs, plain.outcomes, plain.cells, plain.levels, np.zeros((700, 1)))
+    short, general = (
+        fit_local(sample, nodes_at(at, 0, sample.numbers.shape[1]), "lowess", SPANS[4:], 0).lines
+        for sample in (plain, padded)
+    )
+    for name in ("values", "margins", "leverages"):
+        assert getattr(short, name) == pytest.approx(getattr(general, name), rel=1e-3)
+
+
 def test_equal_weights_give_the_deming_line_of_the_creatinine_data(shared, monkeypatch):
     rows = np.genfromtxt(shared("data/grades/mcr_creatinine.csv"), delimiter=",", skip_header=1)
     serum, plasma = rows[~np.isnan(rows).any(axis=1)].T
