@@ -39,6 +39,15 @@ class Sample:
             self.inputs[kept], self.outcomes[kept], self.cells[kept], self.levels, self.numbers[kept]
         )
 
+    def averaged(self, keys: Ints) -> "Sample":
+        """One row for each key, with the mean of its outcomes. Its rows must share an input and a cell."""
+        _, first, which, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        if len(first) == len(self):
+            return self
+        sums = np.column_stack([np.bincount(which, values) for values in (self.outcomes, *self.numbers.T)])
+        means = sums / counts[:, None]
+        return replace(self.rows(first), outcomes=means[:, 0], numbers=means[:, 1:])
+
     def with_outcomes(self, outcomes: Floats) -> "Sample":
         return replace(self, outcomes=outcomes)
 

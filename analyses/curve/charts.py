@@ -181,7 +181,10 @@ def _chances(answers: Answers) -> Chart:
             [own.chance_below for own in answers.along],
             answers.tenths.observed_below if answers.tenths else None,
         ),
-        msg("The chance that a student with this entrance score misses the pass mark, no-shows included."),
+        msg(
+            "The chance that a student with this entrance score misses the pass mark. "
+            "Zeros count; blanks do not."
+        ),
         "forecast",
         main=True,
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from analyses.curve.answers import Answers
-from analyses.curve.measures import Difference
 from analyses.curve.view import Level, View
 from messages import Message, msg
 
@@ -19,58 +18,11 @@ def about(level: Level | None, sentence: Message) -> Message:
     )
 
 
-def comparison(view: View, difference: Difference | None) -> Iterator[Message]:
-    if difference is None or view.first is None or view.second is None:
-        return
-    if view.first.block is not view.second.block and not view.one_scale:
-        return
-    first, second = view.first.name, view.second.name
-    if len(difference.scores) < 2:
-        yield msg(
-            "“{first}” and “{second}” share too few entrance scores to be compared.",
-            first=first,
-            second=second,
-        )
-        return
-    if difference.margins is None:
-        yield msg(
-            "On average “{first}” less “{second}” is {gap:+g}. This method cannot tell whether that is "
-            "more than chance.",
-            first=first,
-            second=second,
-            gap=view.rounded(difference.values.mean(), 1),
-        )
-        return
-    clear = sorted(
-        ((sign, run) for sign in (1, -1) for run in difference.clear_runs(sign)),
-        key=lambda found: found[1][0] - found[1][1],
-    )
-    sentences = []
-    for sign, (start, end) in clear:
-        inside = (difference.scores >= start) & (difference.scores <= end)
-        sentence = msg(
-            "At equal preparation, “{higher}” is {gap} above “{lower}”, clearly so for scores "
-            "{start} to {end}. "
-            "This may be better teaching or softer marking.",
-            higher=first if sign > 0 else second,
-            lower=second if sign > 0 else first,
-            start=start,
-            end=end,
-            gap=view.rounded(sign * difference.values[inside].mean(), 1),
-        )
-        sentences.append(sentence)
-    same = msg(
-        "At equal preparation, “{first}” and “{second}” do not clearly differ at any score.",
-        first=first,
-        second=second,
-    )
-    heap = view.first.block.forecast.heap or view.second.block.forecast.heap
-    for sentence in sentences or [same]:
-        yield (
-            msg("{sentence} Results of {floor} are set aside.", floor=heap.value, sentence=sentence)
-            if heap
-            else sentence
-        )
+def percent(share: float) -> Message:
+    """A forecast is never certain."""
+    if 0.005 <= share <= 0.995:
+        return msg("{share:.0%}", share=float(share))
+    return msg("under 1%") if share < 0.5 else msg("over 99%")
 
 
 def preparation(answers: Answers) -> Iterator[Message]:
@@ -78,9 +30,8 @@ def preparation(answers: Answers) -> Iterator[Message]:
     if level is None or math.isnan((own := answers.steepness[level.index]).margin):
         return
     sentence = msg(
-        "True preparation: each {step} more of it changes the result by {gain:+g} (95% band {low:+g} to "
-        "{high:+g}). "
-        "This allows for luck in the entrance exam, so it describes the link and is not a forecast.",
+        "A rise of {step} in true preparation changes the result by {gain:+g} (95% band {low:+g} to "
+        "{high:+g}). This allows for luck in the entrance exam, so it is not a forecast.",
         step=view.score_step,
         gain=view.rounded(own.gain, 1),
         low=view.rounded(own.gain - own.margin, 1),

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from analyses.curve.answers import Answers
-from analyses.curve.curve_findings import about, comparison, most_dependent, preparation, sensitivity
+from analyses.curve.curve_findings import about, most_dependent, percent, preparation, sensitivity
+from analyses.curve.group_findings import group_findings
 from analyses.curve.measures import expected_below, prospects_at, reaches
 from analyses.curve.roster import FAR_ABOVE, FAR_BELOW, IN_HEAP
-from analyses.curve.view import Z_95, View
+from analyses.curve.view import Z_95, Level, View
 from messages import Message, msg, plural
 
 
@@ -15,21 +18,8 @@ def headline(answers: Answers) -> Message:
     block, focus = view.block, view.focus
     if view.model.applied and (missing := _missing(view)):
         return missing
-    low, _, high = view.grid[list(view.model.typical)].tolist()
-    if focus is not None and len(focus.points):
-        own = view.grid[block.landmarks[focus.cell, [0, 3]] if focus.drawn.any() else focus.points[[0, -1]]]
-        low, high = own.tolist()
-    weak, strong = map(view.rounded, prospects_at(view, focus, [low, high]).expected)
     if focus is not None:
-        return msg(
-            "In “{group}”, students who enter with {low} can expect {weak}, and those with {high} can "
-            "expect {strong}.",
-            group=focus.name,
-            low=low,
-            high=high,
-            weak=weak,
-            strong=strong,
-        )
+        return _group_headline(view, focus)
     if abs(block.link_strength) < Z_95 and view.model.factors + view.model.quantities:
         return msg(
             "With {factors} held equal, “{outcome}” shows no clear overall rise or fall with “{input}”.",
@@ -43,10 +33,32 @@ def headline(answers: Answers) -> Message:
             outcome=block.name,
             input=view.model.input,
         )
+    low, _, high = view.grid[list(view.model.typical)].tolist()
+    weak, strong = map(view.rounded, prospects_at(view, None, [low, high]).expected)
+    # Where groups with strong intakes mark hard, the pooled forecast falls though each group's rises.
+    if view.first is not None and view.model.factors and (strong - weak) * block.link_strength <= 0:
+        return _group_headline(view, view.first)
     return msg(
-        "Students who enter with {low} can expect {weak} in “{outcome}”, and those with {high} can "
-        "expect {strong}.",
+        "Students with {low} in “{input}” can expect {weak} in “{outcome}”; those with {high}, {strong}.",
+        input=view.model.input,
         outcome=block.name,
+        low=low,
+        high=high,
+        weak=weak,
+        strong=strong,
+    )
+
+
+def _group_headline(view: View, level: Level) -> Message:
+    ends = np.array(view.model.typical)[[0, -1]]
+    if len(level.points):
+        ends = level.block.landmarks[level.cell, [0, -1]] if level.drawn.any() else level.points[[0, -1]]
+    low, high = view.grid[ends].tolist()
+    weak, strong = map(view.rounded, prospects_at(view, level, [low, high]).expected)
+    return msg(
+        "In “{group}”, students who enter with {low} can expect {weak}, and those with {high} can "
+        "expect {strong}.",
+        group=level.name,
         low=low,
         high=high,
         weak=weak,
@@ -59,7 +71,7 @@ def findings(answers: Answers) -> tuple[Message, ...]:
     missing = None if view.model.applied else _missing(view)
     return (
         *_forecast(view),
-        *comparison(view, answers.difference),
+        *group_findings(answers),
         *([missing] if missing else []),
         *_heap(view),
         *preparation(answers),
@@ -67,13 +79,6 @@ def findings(answers: Answers) -> tuple[Message, ...]:
         *_unusual(answers),
         *sensitivity(view),
     )
-
-
-def _percent(share: float) -> Message:
-    """A forecast is never certain."""
-    if 0.005 <= share <= 0.995:
-        return msg("{share:.0%}", share=float(share))
-    return msg("under 1%") if share < 0.5 else msg("over 99%")
 
 
 def _forecast(view: View) -> Iterator[Message]:
@@ -91,7 +96,7 @@ def _forecast(view: View) -> Iterator[Message]:
         low=view.rounded(found.low[0]),
         high=view.rounded(found.high[0]),
         mark=view.mark,
-        chance=_percent(found.chance_below[0]),
+        chance=percent(found.chance_below[0]),
     )
     yield about(view.focus, sentence)
 
@@ -109,7 +114,7 @@ def _missing(view: View) -> Message | None:
         "“{outcome}”.",
         count=students,
         expected=round(expected),
-        share=_percent(expected / students),
+        share=percent(expected / students),
         mark=view.mark,
         outcome=view.block.name,
     )
@@ -130,8 +135,8 @@ def _heap(view: View) -> Iterator[Message]:
         "and {strong} at {high}. The others can expect {weak_rest} and {strong_rest} at those scores.",
         count=block.heap_count,
         floor=heap.value,
-        weak=_percent(weak),
-        strong=_percent(strong),
+        weak=percent(weak),
+        strong=percent(strong),
         weak_rest=view.rounded(found.above_heap[0]),
         strong_rest=view.rounded(found.above_heap[1]),
         low=low,

@@ -69,26 +69,26 @@ def refine(table: Table, settings: Settings, model: Model, progress: Progress) -
 
 def _curve_samples(model: Model, students: Students) -> list[Sample]:
     floors = (block.forecast.heap.value if block.forecast.heap else None for block in model.blocks)
-    return [
-        _curve_sample(sample, floor, model.method)
-        for sample, floor in zip(students.samples, floors, strict=True)
-    ]
+    return [_curve_sample(students, index, floor, model.method) for index, floor in enumerate(floors)]
 
 
-def _curve_sample(sample: Sample, floor: float | None, method: str) -> Sample:
-    """The published methods know nothing of heaps, and take every row."""
-    return sample if floor is None or method != "latent" else sample.rows(sample.outcomes > floor)
+def _curve_sample(students: Students, index: int, floor: float | None, method: str) -> Sample:
+    """A row for each student. The published methods know nothing of heaps, and take every result."""
+    sample = students.samples[index]
+    kept = sample.outcomes > (-np.inf if floor is None or method != "latent" else floor)
+    return sample.rows(kept).averaged(students.persons[index][kept])
 
 
 def _block(students: Students, index: int, grid: Floats, settings: Settings, progress: Progress) -> Block:
     """All but the curves."""
     sample = students.samples[index]
     floor = find_floor(sample.outcomes) if settings.separate_floor else None
-    if floor is not None:
-        above = sample.rows(sample.outcomes > floor)
+    everyone = _curve_sample(students, index, None, "latent")
+    above = _curve_sample(students, index, floor, "latent")
+    if len(above) < len(sample):
         check_sample(above, students.input, students.outcomes[index], students.factors, students.quantities)
     forecast = fit_forecast(sample, grid, floor, progress)
-    for_curves = _curve_sample(sample, floor, settings.method)
+    for_curves = above if settings.method == "latent" else everyone
     return Block(
         students.outcomes[index],
         sample.counts,
@@ -97,7 +97,7 @@ def _block(students: Students, index: int, grid: Floats, settings: Settings, pro
         extent(sample, grid)[0],
         extent(for_curves, grid)[1],
         np.empty((0, 0)),
-        Correction(sample).link_strength,
+        Correction(everyone).link_strength,
         forecast,
         cohort_of(forecast, students.people, students.quantity_means),
     )

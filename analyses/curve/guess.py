@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analyses.curve.checks import FEWEST_ROWS
 from analyses.curve.settings import Settings
 from analyses.directions import name_words
 from sheets.table import Column, Table
@@ -37,8 +38,8 @@ _PERSON = {
 }
 _LABEL = {r"id\b|code|no\b|number|year\b$|date|mode|order|код|номер|год\b|дата|п п\b": 1}
 _AMOUNT = {
-    r"age\b|hours|income|count\b|share|rate|absen|attend": 1,
-    r"возраст|час(?:ов|ы)?\b|доход|числ|колич|дол[яи]|пропуск|посещ": 1,
+    r"age\b|hours|income|count\b|share|rate|absen|attend|failed|retakes|resits": 1,
+    r"возраст|час(?:ов|ы)?\b|доход|числ|колич|дол[яи]|пропуск|посещ|долг|задолж|пересда": 1,
 }
 _MOST_GUESSED_GROUPS = 30
 _MOST_UNNAMED_CODES = 12
@@ -69,9 +70,9 @@ def guess(table: Table, settings: Settings) -> Settings:
     if settings.quantities is None:
         quantities = tuple(factor for factor in factors if _is_quantity(table.column(factor)))
     if settings.name is None:
-        name = (
-            _best([c for c in free() if _names_people(c)], lambda column: _strongest(column, _PERSON)) or ""
-        )
+        scores = table.column(input_name) if input_name else None
+        people = [c for c in free() if _names_people(c) or (scores and _repeats_people(c, scores))]
+        name = _best(people, lambda column: _strongest(column, _PERSON)) or ""
     return replace(
         settings, input=input_name, outcome=outcome, factors=factors, quantities=quantities, name=name
     )
@@ -145,3 +146,13 @@ def _names_people(column: Column) -> bool:
     if column.kind != "text" and not _strongest(column, _PERSON):
         return False
     return not _strongest(column, _OUTCOME) and _distinct(column) > 0.8 * len(column.numbers)
+
+
+def _repeats_people(column: Column, scores: Column) -> bool:
+    """In a list with a row for each exam taken, a student's rows all have the same entrance score."""
+    if not _strongest(column, _PERSON) or _strongest(column, _GROUP):
+        return False
+    known = column.present & ~np.isnan(scores.numbers)
+    codes = column.labels.codes[known]
+    people = len(np.unique(codes))
+    return people >= FEWEST_ROWS and len(np.unique(codes + 1j * scores.numbers[known])) < 1.1 * people

@@ -55,7 +55,7 @@ class Block:
     """One outcome column."""
 
     name: str
-    # By cell: the rows fitted, and those of them that the curve rests on.
+    # By cell: the rows fitted, and the students that the curve rests on.
     counts: Ints
     curve_counts: Ints
     heap_count: int

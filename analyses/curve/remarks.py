@@ -7,7 +7,7 @@ from analyses.curve.answers import Answers
 from analyses.curve.measures import expected_below, prospects_at, reaches
 from analyses.curve.model import Model
 from analyses.curve.settings import METHODS
-from analyses.curve.view import View
+from analyses.curve.view import View, falls
 from messages import Message, Notice, Text, msg, plural
 from reports.report import Figure
 
@@ -30,13 +30,13 @@ def figures(answers: Answers) -> tuple[Figure, ...]:
         Figure("pass_mark", msg("Pass mark"), view.mark),
         Figure(
             "chance_below",
-            msg("Chance of missing the mark"),
+            msg("Chance below {mark}", mark=view.mark),
             float(found.chance_below[0]) if known else None,
             ".0%",
         ),
         Figure(
             "expected_below",
-            msg("Expected to miss the mark"),
+            msg("Students expected below {mark}", mark=view.mark),
             float(expected_below(block, view.mark)[rows].sum()),
             ",.0f",
         ),
@@ -131,7 +131,22 @@ def _reading_notices(view: View) -> Iterator[Notice]:
             "quantities",
             msg("Read as amounts, and held at their means in the curves: {names}.", names=model.quantities),
         )
-    if view.mark_is_guessed:
+    if falls(view.block):
+        text = msg(
+            "“{outcome}” falls as “{input}” rises. If a lower result is the better one, those below the mark "
+            "are the successful students.",
+            outcome=view.block.name,
+            input=model.input,
+        )
+        yield Notice("reversed_scale", text, "warning")
+    if view.mark_is_guessed and not view.familiar_scale:
+        text = msg(
+            "The pass mark is not known. {mark} stands in for it, merely as a low result: set the real one "
+            "before counting failures.",
+            mark=view.mark,
+        )
+        yield Notice("pass_mark_guessed", text, "warning")
+    elif view.mark_is_guessed:
         yield Notice(
             "pass_mark_guessed",
             msg("The pass mark is taken as {mark}. Set your own if it differs.", mark=view.mark),

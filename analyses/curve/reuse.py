@@ -99,8 +99,9 @@ def _stretch_notices(far: int, beyond: int, unseen: int) -> list[Notice]:
 
 
 def without_people(settings: Settings, model: Model) -> tuple[Settings, Model]:
-    counts = np.array([row for block in model.blocks for row in (block.counts, block.curve_counts)])
-    kept = ((counts == 0) | (counts >= SMALLEST_GROUP)).all(axis=0)
+    kept = np.ones(len(model.cells), dtype=bool)
+    for block in model.blocks:
+        kept &= (block.counts == 0) | (block.curve_counts >= SMALLEST_GROUP)
     notices = model.notices
     if model.people is not None and model.people.notices:
         notices += (Notice("far_values", msg("Values far from all the others were left out."), "warning"),)

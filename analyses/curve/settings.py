@@ -42,7 +42,7 @@ class Settings:
         None,
         OneColumn(optional=True),
         msg("Student’s name or code"),
-        msg("Only labels the rows of the result."),
+        msg("Labels the rows of the result, and shows which rows are one student’s."),
     )
     method: Method = option("latent", Choice(METHODS), msg("Curve method"), advanced=True)
     reliability: float | None = option(

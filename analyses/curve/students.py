@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from analyses.curve.settings import Settings
 from messages import Notice, plural
 from sheets.table import Column, Labels, Table, name_key
 
+_NOTABLE_SHARE = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class Students:
@@ -27,6 +30,8 @@ class Students:
     cells: tuple[tuple[str, ...], ...]
     # For each outcome column.
     samples: tuple[Sample, ...]
+    # For each sample: a number that the rows of one student share.
+    persons: tuple[Ints, ...]
     people: People
     notices: tuple[Notice, ...]
 
@@ -49,7 +54,7 @@ def read_students(table: Table, settings: Settings) -> Students:
     for index, name in enumerate(outcome_names):
         known = usable & ~np.isnan(outcomes[:, index])
         far = _far(outcomes[:, index], known, far_outcomes)
-        notices += _no_result_notice(name, int((usable & ~known).sum()))
+        notices += _no_result_notice(name, int((usable & ~known).sum()), int(usable.sum()))
         personal += _far_notice(table, name, far)
         outcomes[far, index] = np.nan
         fitted[:, index] = known & ~far
@@ -64,7 +69,9 @@ def read_students(table: Table, settings: Settings) -> Students:
     for name, sample in zip(outcome_names, samples, strict=True):
         check_sample(sample, input_name, name, factors, quantities)
     labels = table.column(settings.name).labels if settings.name else None
-    notices += _repeat_notice(settings.name or "", labels, seen)
+    persons = _persons(labels, inputs, cells)
+    if labels is not None:
+        notices += _repeat_notices(settings.name or "", labels.codes[seen], persons[seen])
     people = People(
         labels.texts() if labels else None,
         table.source_rows,
@@ -75,7 +82,16 @@ def read_students(table: Table, settings: Settings) -> Students:
         tuple(personal),
     )
     return Students(
-        input_name, outcome_names, factors, quantities, means, names, samples, people, tuple(notices)
+        input_name,
+        outcome_names,
+        factors,
+        quantities,
+        means,
+        names,
+        samples,
+        tuple(persons[rows] for rows in fitted.T),
+        people,
+        tuple(notices),
     )
 
 
@@ -165,7 +181,7 @@ def _far_notice(table: Table, name: str, far: Bools) -> list[Notice]:
     return [Notice("far_values", text, "warning")]
 
 
-def _no_result_notice(name: str, count: int) -> list[Notice]:
+def _no_result_notice(name: str, count: int, rows: int) -> list[Notice]:
     text = plural(
         "{count:,} row has no result in “{name}”: it has a forecast but no part in the curves. If a blank "
         "means a no-show, enter 0, or the chance of missing the pass mark will be too low.",
@@ -175,20 +191,45 @@ def _no_result_notice(name: str, count: int) -> list[Notice]:
         count=count,
         name=name,
     )
-    return [Notice("missing_results", text)] if count else []
+    level: Literal["warning", "info"] = "warning" if count > _NOTABLE_SHARE * rows else "info"
+    return [Notice("missing_results", text, level)] if count else []
 
 
-def _repeat_notice(name: str, labels: Labels | None, seen: Bools) -> list[Notice]:
-    codes = np.empty(0) if labels is None else labels.codes[seen & (labels.codes >= 0)]
-    repeats = len(codes) - len(np.unique(codes))
-    text = plural(
-        "{count:,} row repeats a student in “{name}”. Each row counts as another student, so the "
-        "bands may be "
-        "too narrow. Give each student one row, with a column for each result.",
-        "{count:,} rows repeat a student in “{name}”. Each row counts as another student, so the "
-        "bands may be "
-        "too narrow. Give each student one row, with a column for each result.",
-        count=repeats,
-        name=name,
-    )
-    return [Notice("repeated_students", text, "warning")] if repeats > 0.05 * len(codes) else []
+def _persons(names: Labels | None, inputs: Floats, cells: Ints) -> Ints:
+    """Rows with the same name, entrance score and group are one student's, as in a list of exams taken."""
+    rows = np.arange(len(inputs))
+    if names is None or len(names.names) == len(rows):
+        return rows
+    keys = np.where(names.codes >= 0, names.codes, len(names.names) + rows)
+    for values in (inputs, cells):
+        keys = np.unique(keys * len(rows) + np.unique(values, return_inverse=True)[1], return_inverse=True)[1]
+    return keys
+
+
+def _repeat_notices(name: str, codes: Ints, persons: Ints) -> list[Notice]:
+    students = len(np.unique(persons[codes >= 0]))
+    merged, repeats = int((codes >= 0).sum()) - students, students - len(np.unique(codes[codes >= 0]))
+    notices = []
+    if merged:
+        text = plural(
+            "{count:,} row repeats a student in “{name}”. The curves use each student’s average; forecasts "
+            "and counts are for single results.",
+            "{count:,} rows repeat a student in “{name}”. The curves use each student’s average; forecasts "
+            "and counts are for single results.",
+            count=merged,
+            name=name,
+        )
+        notices.append(
+            Notice("averaged_students", text, "warning" if merged > _NOTABLE_SHARE * len(codes) else "info")
+        )
+    if repeats > _NOTABLE_SHARE * students:
+        text = plural(
+            "{count:,} row repeats a student in “{name}”. Each row counts as another student, so the bands "
+            "may be too narrow. Give each student one row, with a column for each result.",
+            "{count:,} rows repeat a student in “{name}”. Each row counts as another student, so the bands "
+            "may be too narrow. Give each student one row, with a column for each result.",
+            count=repeats,
+            name=name,
+        )
+        notices.append(Notice("repeated_students", text, "warning"))
+    return notices

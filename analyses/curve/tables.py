@@ -56,6 +56,7 @@ def _levels(answers: Answers) -> ResultTable:
         ResultColumn(
             "expected_below", msg("Students expected below {mark}", mark=view.mark), missing, ",.0f"
         ),
+        *_standing_columns(answers),
         ResultColumn(
             "gain",
             msg("Gain for each {step}", step=view.score_step),
@@ -77,6 +78,21 @@ def _levels(answers: Answers) -> ResultTable:
         )
     focus = ("focus", "level") if len(view.levels) > 1 else None
     return ResultTable("levels", msg("Groups"), columns, focus=focus, main=len(view.levels) <= 12)
+
+
+def _standing_columns(answers: Answers) -> tuple[ResultColumn, ...]:
+    if not any(answers.standings):
+        return ()
+    view = answers.view
+    gaps, margins = np.full((2, len(view.levels)), np.nan)
+    for level in view.levels:
+        if own := answers.standings[level.block_index]:
+            gaps[level.index], margins[level.index] = own.gaps[level.cell], own.margins[level.cell]
+    meaning = msg("The group’s curve less those of the other groups, at equal preparation.")
+    return (
+        ResultColumn("gap", msg("Against the rest"), gaps, view.result_format, help=meaning),
+        ResultColumn("gap_margin", msg("± (95%)"), margins, view.result_format),
+    )
 
 
 def _band_columns(view: View, low: Floats, high: Floats) -> tuple[ResultColumn, ResultColumn]:

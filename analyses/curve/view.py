@@ -18,6 +18,7 @@ from sheets.table import name_key
 
 Z_95 = 1.96
 _MOST_COLOURED = 6
+_CLEAR_FALL = 2.5
 # The usual pass mark on a scale with this top.
 _PASS_MARKS = {4: 2.0, 5: 3.0, 10: 5.0, 20: 10.0, 100: 50.0}
 
@@ -80,6 +81,7 @@ class View:
                 self.levels.append(Level(len(self.levels), index, block, cell, *names))
         self.focus = self._find(question.focus)
         versus = self._find(question.versus)
+        self.pair_is_chosen = versus is not None
         # The largest groups, and never the most different, which would always seem to differ.
         by_size = sorted(self.levels, key=lambda level: (level.block_index, -level.block.counts[level.cell]))
         self.first = self.focus or next((level for level in by_size if level is not versus), None)
@@ -88,7 +90,7 @@ class View:
         self.second = versus if versus in others else next(iter(alike + others), None)
         self.block = self.first.block if self.first else model.blocks[0]
         self.score = self._score(question.score)
-        self.usual_mark = usual_pass_mark(self.block, float(self.grid[model.typical[1]]))
+        self.usual_mark, self.familiar_scale = usual_pass_mark(self.block, float(self.grid[model.typical[1]]))
         self.mark = self.usual_mark if question.pass_mark is None else question.pass_mark
         self.mark_is_guessed = question.pass_mark is None
         self.digits = _digits(self.block.forecast.bounds[1] - self.block.forecast.bounds[0])
@@ -159,14 +161,23 @@ class View:
         return score
 
 
-def usual_pass_mark(block: Block, middle_score: float) -> float:
-    """That of a familiar scale if the results look like one, or else a low result for a middling student."""
+def usual_pass_mark(block: Block, middle_score: float) -> tuple[float, bool]:
+    """That of a familiar scale, with True; or else a low result for a middling student."""
     forecast, marks = block.forecast, block.forecast.scatter.marks
     chances = Chances(forecast, forecast.outlook(np.array([middle_score]), np.array([ANY_CELL])))
     for top, mark in _PASS_MARKS.items():
-        if 0.75 * top < forecast.bounds[1] <= top and 0 <= marks[0] < mark and chances.below(mark)[0] < 0.6:
-            return mark
-    return float(marks[np.clip(np.searchsorted(marks, chances.quantile(0.2)[0]), 1, len(marks) - 2)])
+        fits = 0.75 * top < forecast.bounds[1] <= top and 0 <= marks[0] < mark
+        if fits and chances.below(mark)[0] < 0.6 and not falls(block):
+            return mark, True
+    place = int(np.clip(np.searchsorted(marks, chances.quantile(0.2)[0]), 1, len(marks) - 2))
+    # Marks between two steps of a scale all mean the same, and the last of them is a result that occurs.
+    cuts = forecast.scatter.cuts
+    return float(marks[min(np.flatnonzero(cuts == cuts[place])[-1], len(marks) - 2)]), False
+
+
+def falls(block: Block) -> bool:
+    """Whether results clearly fall as scores rise, which suggests that one of the scales runs backwards."""
+    return block.link_strength < -_CLEAR_FALL
 
 
 def _digits(spread: float) -> int:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -52,7 +54,7 @@ def test_a_difference_is_clear_only_where_there_is_one(table_of, fit, column):
     assert np.interp(250, scores, gaps) == pytest.approx(7, abs=1.5)
     assert report.subject == "South"
     assert "“South” is" in sentences(report)
-    assert "softer marking" in sentences(report)
+    assert "teaching or marking" in sentences(report)
 
 
 def test_equal_groups_and_straight_lines_seldom_get_a_claim(table_of, fit):
@@ -197,3 +199,95 @@ def test_results_on_different_scales_are_not_compared(table_of, fit):
     assert "different_scales" in codes(report)
     assert "At equal preparation" not in sentences(report)
     assert "counts most" not in sentences(report)
+
+
+FIVE = ("A", "B", "C", "D", "E")
+
+
+def test_a_small_group_that_stands_apart_is_named_unasked(table_of, fit, column):
+    data = students(1000, 12, lambda p, g: p / 3, groups=FIVE)
+    data["g"][:60], data["y"][:60] = "F", data["y"][:60] - 10
+    model = fit(table_of(**data), factors=("g",), refine=True)
+    report = ANALYSIS.present(model, Question())
+    assert re.search(r"“F” is [\d.]+ below the other groups. The data", ENGLISH(report.findings[1]))
+    assert column(report, "levels", "gap")[-1] == pytest.approx(-10, abs=2)
+    assert "“A” and “B”" in ENGLISH(ANALYSIS.present(model, Question(focus="A", versus="B")).findings[1])
+
+
+def test_the_farthest_of_many_equal_groups_is_seldom_named(table_of, fit):
+    groups = tuple("ABCDEFGHIJKL")
+    tables = (table_of(**students(400, seed, lambda p, g: p / 6, groups, shift=3)) for seed in range(30))
+    texts = [sentences(ANALYSIS.present(fit(table, factors=("g",)), Question())) for table in tables]
+    assert sum("the other groups" in text for text in texts) <= 2
+
+
+def test_a_gap_made_by_the_assumed_reliability_is_not_put_down_to_teaching(table_of, fit):
+    random = np.random.default_rng(13)
+    group = random.integers(2, size=4000)
+    true = random.normal(200 + 40 * group, 25)
+    x, y = true + random.normal(0, 16, 4000), true / 3 + random.normal(0, 6, 4000)
+    model = fit(table_of(x=x, y=y, g=np.array(FIVE)[group]), factors=("g",), refine=True)
+    text = sentences(ANALYSIS.present(model, Question()))
+    assert "another reliability" in text
+    assert "teaching" not in text
+
+
+def test_equal_curves_do_not_hide_unequal_shares_of_zeros(table_of, fit):
+    data = students(2000, 14, lambda p, g: p / 3)
+    data["y"][np.random.default_rng(0).random(2000) < np.where(data["g"] == "North", 0.4, 0.05)] = 0
+    report = ANALYSIS.present(fit(table_of(**data), factors=("g",)), Question(focus="North"))
+    shares = re.search(r"(\d+)% in “North” and (\d+)% in “South”", ENGLISH(report.findings[1])).groups()
+    assert list(map(int, shares)) == pytest.approx([40, 5], abs=4)
+
+
+def test_the_headline_does_not_fall_where_every_groups_results_rise(table_of, fit):
+    data = students(1000, 15, lambda p, g: 20 + p / 4 - 50 * g, shift=70)
+    headline = ENGLISH(ANALYSIS.present(fit(table_of(**data), factors=("g",)), Question()).headline)
+    weak, strong = map(float, re.findall(r"expect (\d+)", headline))
+    assert headline.startswith("In “")
+    assert strong - weak > 10
+
+
+def warnings(report):
+    return {notice.code for notice in report.notices if notice.severity == "warning"}
+
+
+def test_a_count_of_failed_exams_is_not_read_as_a_five_point_mark(table_of, fit):
+    random = np.random.default_rng(16)
+    x = random.normal(200, 30, 400)
+    failed = np.minimum(random.poisson(np.exp((180 - x) / 40)), 5)
+    report = ANALYSIS.present(fit(table_of(x=x, y=failed)), Question())
+    assert {"reversed_scale", "pass_mark_guessed"} <= warnings(report)
+    assert report.figure("pass_mark") == 1
+
+
+def test_a_made_up_pass_mark_is_called_so(table_of, fit):
+    data = students(400, 17, lambda p, g: p / 3)
+    familiar, all_pass = (
+        ANALYSIS.present(fit(table_of(x=data["x"], y=np.clip(data["y"] / 18, low, 5))), Question())
+        for low in (2, 3.01)
+    )
+    assert (familiar.figure("pass_mark"), warnings(familiar)) == (3, set())
+    assert warnings(all_pass) == {"pass_mark_guessed"}
+
+
+def test_a_row_for_each_exam_gives_the_curves_of_a_row_for_each_student(table_of, fit, column):
+    data, names = students(200, 18, lambda p, g: p / 3), np.array([f"S{i}" for i in range(200)])
+    data["g"][:2] = "West"
+    exams = np.repeat(data["y"], 4) + np.tile([-3, -1, 1, 3], 200)
+    long = table_of(ФИО=names.repeat(4), x=data["x"].repeat(4), y=exams, g=data["g"].repeat(4))
+    models = [fit(table, factors=("g",)) for table in (table_of(ФИО=names, **data), long)]
+    short, report = (ANALYSIS.present(model, Question()) for model in models)
+    middle = np.abs(column(short, "curve", "input") - 200) < 40
+    for name in ("low", "high"):
+        assert column(report, "curve", name)[middle] == pytest.approx(column(short, "curve", name)[middle])
+    assert "averaged_students" in warnings(report)
+    assert ANALYSIS.without_people(ANALYSIS.settings(), models[1])[1].cells == (("North",), ("South",))
+
+
+def test_many_no_shows_written_as_words_get_a_warning(table_of, fit):
+    data = students(200, 19, lambda p, g: p / 3)
+    table = table_of(
+        x=data["x"], y=["н/я" if row % 10 == 3 else y for row, y in enumerate(data["y"].tolist())]
+    )
+    assert "missing_results" in warnings(ANALYSIS.present(fit(table), Question()))

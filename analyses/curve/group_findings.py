@@ -1,0 +1,143 @@
+"""How groups differ at equal preparation, in sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from analyses.curve.answers import Answers
+from analyses.curve.curve_findings import percent
+from analyses.curve.measures import Difference, prospects_at
+from analyses.curve.view import Level, View
+from messages import Message, msg
+
+
+def group_findings(answers: Answers) -> tuple[Message, ...]:
+    """A pair that the user chose comes first. Otherwise it is only the two largest groups."""
+    pair, apart = _pair(answers.view, answers.difference), _apart(answers)
+    return (*pair, *apart) if answers.view.pair_is_chosen else (*apart, *pair)
+
+
+def _apart(answers: Answers) -> Iterator[Message]:
+    """The group in focus or else the one that stands out most clearly, if it does."""
+    view = answers.view
+    if view.first is None or (found := answers.standings[view.first.block_index]) is None:
+        return
+    clearness = np.nan_to_num(np.abs(found.gaps) / found.margins)
+    level = view.focus or max(
+        (level for level in view.levels if level.block is view.block), key=lambda level: clearness[level.cell]
+    )
+    if clearness[level.cell] <= 1:
+        return
+    gap = found.gaps[level.cell]
+    size, cause = view.rounded(abs(gap), 1), _cause(gap, found.variant_gaps[:, level.cell])
+    if gap > 0:
+        sentence = msg(
+            "At equal preparation, “{group}” is {gap} above the other groups. {cause}",
+            group=level.name,
+            gap=size,
+            cause=cause,
+        )
+    else:
+        sentence = msg(
+            "At equal preparation, “{group}” is {gap} below the other groups. {cause}",
+            group=level.name,
+            gap=size,
+            cause=cause,
+        )
+    heap = view.block.forecast.heap
+    yield _without_heap(sentence, heap.value) if heap else sentence
+
+
+def _cause(gap: float, variant_gaps: Floats) -> Message:
+    """Between groups with unlike intakes, a wrong reliability makes a gap out of nothing."""
+    if (variant_gaps / gap < 0.5).any():
+        return msg(
+            "But their intakes differ, and another reliability of the exam would explain much of this."
+        )
+    return msg("The data cannot say if teaching or marking is the cause.")
+
+
+def _pair(view: View, difference: Difference | None) -> Iterator[Message]:
+    first, second = view.first, view.second
+    if difference is None or first is None or second is None:
+        return
+    if first.block is not second.block and not view.one_scale:
+        return
+    if len(difference.scores) < 2:
+        yield msg(
+            "“{first}” and “{second}” share too few entrance scores to be compared.",
+            first=first.name,
+            second=second.name,
+        )
+        return
+    if difference.margins is None:
+        yield msg(
+            "On average “{first}” less “{second}” is {gap:+g}. This method cannot tell whether that is "
+            "more than chance.",
+            first=first.name,
+            second=second.name,
+            gap=view.rounded(difference.values.mean(), 1),
+        )
+        return
+    same = msg(
+        "At equal preparation, “{first}” and “{second}” do not clearly differ at any score.",
+        first=first.name,
+        second=second.name,
+    )
+    sentence, *more = list(_clear_stretches(view, first, second, difference)) or [same]
+    yield _with_heap_chances(
+        view, first, second, float(difference.scores[len(difference.scores) // 2]), sentence
+    )
+    yield from more
+
+
+def _clear_stretches(view: View, first: Level, second: Level, difference: Difference) -> Iterator[Message]:
+    """The longest first."""
+    clear = [(sign, start, end) for sign in (1, -1) for start, end in difference.clear_runs(sign)]
+    assert first.block.latent is not None
+    assert second.block.latent is not None
+    variants = [
+        one.curves[first.cell] - other.curves[second.cell]
+        for one in first.block.latent.variants
+        for other in second.block.latent.variants
+        if one.reliability == other.reliability
+    ]
+    for sign, start, end in sorted(clear, key=lambda run: run[1] - run[2]):
+        inside = (view.grid >= start) & (view.grid <= end)
+        gap = (first.curve - second.curve)[inside].mean()
+        yield msg(
+            "At equal preparation, “{higher}” is {gap} above “{lower}”, clearly so for scores {start} to "
+            "{end}. {cause}",
+            higher=(first if sign > 0 else second).name,
+            lower=(second if sign > 0 else first).name,
+            start=start,
+            end=end,
+            gap=view.rounded(abs(gap), 1),
+            cause=_cause(gap, np.array([values[inside].mean() for values in variants])),
+        )
+
+
+def _with_heap_chances(view: View, first: Level, second: Level, score: float, sentence: Message) -> Message:
+    """Two groups with equal curves may still lose very different shares of their students."""
+    heap = first.block.forecast.heap or second.block.forecast.heap
+    if heap is None:
+        return sentence
+    if first.block is not second.block:
+        return _without_heap(sentence, heap.value)
+    one, other = (prospects_at(view, level, [score]).heap_chance[0] for level in (first, second))
+    return msg(
+        "{sentence} This sets aside results of {floor}, whose chance at a score of {score} is {one} in "
+        "“{first}” and {other} in “{second}”.",
+        sentence=sentence,
+        floor=heap.value,
+        score=score,
+        one=percent(one),
+        other=percent(other),
+        first=first.name,
+        second=second.name,
+    )
+
+
+def _without_heap(sentence: Message, floor: float) -> Message:
+    return msg("{sentence} Results of {floor} are set aside.", floor=floor, sentence=sentence)
