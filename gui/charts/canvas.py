@@ -54,7 +54,9 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         return QFontMetricsF(self.chart_style.font).height() + 1
 
     def show_chart(self, chart: Chart) -> None:
-        self.box.clear()
+        # The box's own `clear` would leave items that take no part in auto-ranging loose in the scene.
+        for item in self.box.childGroup.childItems():
+            self.box.removeItem(item)
         self.chart, style = chart, self.chart_style
         maker = LayerMaker(chart, style)
         self.layers = [maker.layer(series) for series in chart.series]

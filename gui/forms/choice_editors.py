@@ -126,7 +126,14 @@ class _SearchableEditor(Editor):
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         self._shown = ""
         self.combo.activated.connect(self._entered)
-        self.line.editingFinished.connect(self._entered)
+        self.line.editingFinished.connect(self._finished_typing)
+
+    def _finished_typing(self) -> None:
+        completer = self.combo.completer()
+        popup = completer.popup() if completer else None
+        # Enter on a suggestion comes here first. Acting now would refill the list under that suggestion.
+        if not (popup and popup.isVisible() and popup.currentIndex().isValid()):
+            self._entered()
 
     def _show(self, names: Sequence[str], text: str) -> None:
         # A result that arrives while the user types must not take their text away.

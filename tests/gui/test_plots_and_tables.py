@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from algorithms.progress import SILENT
@@ -58,6 +59,9 @@ def test_selection_is_shared_between_plot_and_table_and_hover_names_the_row(user
     spot = pixel_of(view, points.x[0], points.y[0])
     qtbot.mouseMove(view.viewport(), spot)
     qtbot.waitUntil(lambda: points.names[0] in QToolTip.text())
+    QApplication.sendEvent(view.viewport(), QHelpEvent(QEvent.Type.ToolTip, spot, view.mapToGlobal(spot)))
+    qtbot.wait(400)
+    assert QToolTip.isVisible()
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     assert tables.model.rows[tables.view.selected_rows()].tolist() == [points.link.rows[0]]
 
@@ -108,3 +112,27 @@ def test_many_categories_scroll_and_do_not_overlap(view):
     view.scroll_bar.setValue(view.scroll_bar.maximum())
     layer, index = view.spot_at(pixel_of(view, 40, 89))
     assert "Indicator 89" in layer.describe(index)
+
+
+def test_a_redrawn_chart_leaves_nothing_of_the_last_one_behind(view):
+    chart = Chart("c", msg("Plots"), Axis("x"), Axis("y"), (Points(np.arange(5.0), np.arange(5.0)),))
+    view.show_chart(chart)
+    old, count = view.layers[0].items, len(view.scene().items())
+    view.show_chart(chart)
+    assert len(view.scene().items()) == count
+    assert all(item.scene() is None for item in old)
+
+
+def test_a_name_is_picked_by_typing_part_of_it(user, qtbot):
+    user.example("audit")
+    editor = user.workspace.sidebar.question.editors["focus"]
+    names = user.report.domains["focus"]
+    part = names[40].split()[0][1:]
+    wanted = next(name for name in names if part in name)
+    assert wanted != names[0]
+    editor.setFocus()
+    qtbot.keyClicks(editor.combo, part)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        qtbot.keyClick(editor.combo.completer().popup(), key)
+    settle()
+    assert user.report.subject == wanted
