@@ -78,6 +78,14 @@ class Commands(QObject):
         work = partial(states.from_example, self.session.method.id, look().language)
         self.opener.start(lambda _: work(), self._begin, msg("Opening the example"))
 
+    def use_in(self, method: str) -> None:
+        """Give this tab's table to another tab."""
+        state = self.session.state
+        if state is not None and (source := state.source) is not None:
+            self.opener.start(
+                lambda _: replace(states.from_source(method, source), name=state.name), self._begin
+            )
+
     def close_table(self) -> None:
         if self.may_discard(self.session, self.close_table):
             self.session.begin(None)

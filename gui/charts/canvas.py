@@ -19,10 +19,10 @@ Span = tuple[float, float]
 
 
 class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: Look, density: float) -> None:
         self.chart: Chart | None = None
         super().__init__(background=look.theme.surface)
-        self.chart_style = ChartStyle(look)
+        self.chart_style = ChartStyle(look, density)
         self.layers: list[Layer] = []
         self.home: tuple[Span, Span] = ((0, 1), (0, 1))
         self.setFrameShape(QFrame.Shape.NoFrame)

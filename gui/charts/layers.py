@@ -166,7 +166,7 @@ class LayerMaker:
 
     def _guide(self, series: Guide) -> Layer:
         tone = series.tone if series.label else "muted"
-        pen = self._style.pen(self._style.colour(tone), 1, (5, 4) if series.y is None else (7, 3))
+        pen = self._style.pen(self._style.colour(tone), 1.2, (5, 4) if series.y is None else (7, 3))
         angle = 90 if series.x is not None else 0 if series.y is not None else 45
         line = pg.InfiniteLine((series.x or 0, series.y or 0), angle, pen)
         line.setZValue(2)

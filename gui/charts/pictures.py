@@ -19,7 +19,7 @@ def picture_size(chart: Chart, width: int = _WIDTH, height: int = _HEIGHT) -> QS
 
 
 def _paint(chart: Chart, language: Language, size: QSize, device: QPaintDevice) -> None:
-    canvas = ChartCanvas(Look(language))
+    canvas = ChartCanvas(Look(language), device.devicePixelRatio())
     canvas.resize(size)
     canvas.show_chart(chart)
     with QPainter(device) as painter:

@@ -17,6 +17,8 @@ _HATCHES = (None, Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.DiagCrossPattern, Qt
 @dataclass(frozen=True)
 class ChartStyle:
     look: Look
+    # Device pixels for each logical one. Pens are measured in device pixels.
+    density: float
 
     @property
     def font(self) -> QFont:
@@ -45,7 +47,7 @@ class ChartStyle:
 
     def pen(self, colour: QColor | str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
         # Qt draws a one-pixel pen many times faster than any wider one, so that width never scales.
-        pen = QPen(QColor(colour), width if width == 1 else width * self.look.scale)
+        pen = QPen(QColor(colour), width if width == 1 else width * self.look.scale * self.density)
         pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if dashes:

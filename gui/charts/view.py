@@ -23,7 +23,7 @@ class ChartView(ChartCanvas):
 
     def __init__(self) -> None:
         self.scroll_bar: QScrollBar = QScrollBar(Qt.Orientation.Vertical)
-        super().__init__(look())
+        super().__init__(look(), self.scroll_bar.devicePixelRatio())
         self.scroll_bar.hide()
         self.scroll_bar.valueChanged.connect(self.reset_zoom)
         self.setMinimumHeight(130)
