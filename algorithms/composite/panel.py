@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.composite.components import ratio
+from algorithms.composite.gaps import neighbours
 
 # On a scale from 0 to 1, a smaller variance is rounding.
 _NO_VARIANCE = 1e-14
@@ -58,7 +59,7 @@ class Panel:
         return np.asarray(np.sqrt(np.maximum(square - mean**2, 0.0)))
 
     def persistence(self, counts: Floats) -> Floats:
-        """Each indicator's correlation with itself one period later."""
+        """Each indicator's correlation with itself at the unit's next observation."""
         product, earlier, later = counts @ self._lagged_moments
         return ratio(product, np.sqrt(earlier * later))
 
@@ -78,8 +79,12 @@ class Panel:
 
     @cached_property
     def _pairs(self) -> Bools:
-        # A filled value echoes its neighbours, and would make noise look persistent.
-        return self.observed[1:] & self.observed[:-1]
+        return self.observed[1:] & (self._previous >= 0)
+
+    @cached_property
+    def _previous(self) -> Ints:
+        # A filled value echoes its neighbours, and would make noise look persistent, so pairs skip gaps.
+        return neighbours(self.observed)[0][:-1]
 
     @cached_property
     def _centred_blocks(self) -> tuple[Floats, ...]:
@@ -92,7 +97,9 @@ class Panel:
 
     @cached_property
     def _lagged_moments(self) -> Floats:
-        earlier, later = self._standardised(self.scaled[:-1]), self._standardised(self.scaled[1:])
+        centred = self.scaled - self.scaled.mean(axis=1, keepdims=True)
+        earlier = self._standardised(np.take_along_axis(centred, self._previous, axis=0))
+        later = self._standardised(centred[1:])
         pairs = ((earlier, later), (earlier, earlier), (later, later))
         return np.stack([np.einsum("tuj,tuj->uj", first, second) for first, second in pairs])
 
