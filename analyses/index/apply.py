@@ -14,9 +14,11 @@ from analyses.index.model import Model, Observations, SetAside, chosen, orientat
 from analyses.index.observations import observations
 from analyses.index.periods import PeriodAxis
 from analyses.index.selection import read_periods, spacing
-from analyses.index.set_aside import set_aside_notices
+from analyses.index.set_aside import set_aside_notices, whole_notices
+from analyses.index.slips import without_false_zeros
+from analyses.index.units import name_positions, overlap_notices, unit_positions, wholes
 from messages import Notice, Problem, msg, plural
-from sheets.table import Table, name_key
+from sheets.table import Table
 
 _LEAST_OBSERVED = 0.5
 # Scoring cannot be cancelled, so a very large table gets fewer draws: about half a second of them.
@@ -39,9 +41,11 @@ def apply(model: Model, table: Table) -> Model:
             names=chosen(axis.names, ~wanted),
         )
         notices.append(Notice("period_range", text))
+    data, zeros = without_false_zeros(table, data, formula.names, model.data.values)
+    data, totals = _without_wholes(model, data)
     data, set_aside = _completed(model, data)
 
-    units = _positions(data.units, model.data.units)
+    units = unit_positions(data.units, model.data.units)
     noise = np.where(units >= 0, model.noise[:, units], np.sqrt((model.noise**2).mean(axis=1, keepdims=True)))
     unchanged, comparison = _against_published(model, data)
     notices = [
@@ -49,9 +53,12 @@ def apply(model: Model, table: Table) -> Model:
         *_other_units(model, data),
         *_beyond_scales(model, data),
         *set_aside_notices(set_aside),
+        *whole_notices(totals),
+        *overlap_notices(data.units),
+        *zeros,
         *notices,
     ]
-    applied = replace(model, data=data, noise=noise, set_aside=set_aside, notices=tuple(notices))
+    applied = replace(model, data=data, noise=noise, set_aside=(*set_aside, *totals), notices=tuple(notices))
     if model.resampling is None:
         return applied
     periods = _published_periods(model, data.periods, data.times)
@@ -70,14 +77,11 @@ def _single_period(table: Table) -> PeriodAxis:
     return PeriodAxis((table.source,), np.array([np.nan]), np.zeros(len(table), dtype=np.int64))
 
 
-def _positions(names: tuple[str, ...], among: tuple[str, ...]) -> Ints:
-    known = {name_key(name): position for position, name in enumerate(among)}
-    return np.array([known.get(name_key(name), -1) for name in names], dtype=np.int64)
-
-
 def _published_periods(model: Model, names: tuple[str, ...], times: Floats) -> Ints:
     same_time = np.abs(times[:, None] - model.data.times) < 1e-9
-    return np.where(same_time.any(axis=1), same_time.argmax(axis=1), _positions(names, model.data.periods))
+    return np.where(
+        same_time.any(axis=1), same_time.argmax(axis=1), name_positions(names, model.data.periods)
+    )
 
 
 def _wanted_periods(model: Model, axis: PeriodAxis) -> Bools:
@@ -91,7 +95,7 @@ def _wanted_periods(model: Model, axis: PeriodAxis) -> Bools:
 def _completed(model: Model, data: Observations) -> tuple[Observations, tuple[SetAside, ...]]:
     """Fills gaps, with the published values where there are any, and drops what cannot be scored."""
     periods = _published_periods(model, data.periods, data.times)
-    units = _positions(data.units, model.data.units)
+    units = unit_positions(data.units, model.data.units)
     missing = np.isnan(data.values)
     saved = np.where((units >= 0)[:, None], model.data.values[:, units], np.nan)
 
@@ -105,9 +109,8 @@ def _completed(model: Model, data: Observations) -> tuple[Observations, tuple[Se
     enough = (~missing).mean(axis=-1) >= _LEAST_OBSERVED
     enough &= well_covered((~missing).sum(axis=(1, 2)))[:, None]
     # Letting in a unit that the published index set aside would move the published places.
-    excluded = (
-        _positions(data.units, tuple(item.name for item in model.set_aside if item.kind == "unit")) >= 0
-    )
+    left_out = tuple(item.name for item in model.set_aside if item.kind == "unit")
+    excluded = (units < 0) & (unit_positions(data.units, left_out) >= 0)
     scored = published | (enough & ~np.isnan(values).any(axis=-1) & ~((periods >= 0)[:, None] & excluded))
     if not scored.any():
         text = msg(
@@ -128,11 +131,20 @@ def _completed(model: Model, data: Observations) -> tuple[Observations, tuple[Se
     return data.part(scored.any(axis=1), scored.any(axis=0), np.ones(missing.shape[-1], bool)), tuple(aside)
 
 
+def _without_wholes(model: Model, data: Observations) -> tuple[Observations, list[SetAside]]:
+    """A region that the saved index ranked keeps its place, even if its parts now have data."""
+    given = chosen(data.units, np.asarray(~np.isnan(data.values).all(axis=(0, 2))))
+    totals = [item for item in wholes(given) if unit_positions((item.name,), model.data.units)[0] < 0]
+    kept = name_positions(data.units, tuple(item.name for item in totals)) < 0
+    periods, _, indicators = data.values.shape
+    return data.part(np.ones(periods, bool), kept, np.ones(indicators, bool)), totals
+
+
 def _recent_past(model: Model, data: Observations) -> Bools:
     """The published periods that lead up to the new table, and so may fill its gaps."""
     times = model.data.times
     if np.isnan(times).any() or np.isnan(data.times).any():
-        return np.full(len(times), (_positions(data.periods, model.data.periods) < 0).all())
+        return np.full(len(times), (name_positions(data.periods, model.data.periods) < 0).all())
     past = times < data.times[0] - 1e-9
     step = np.diff(times).max() if len(times) > 1 else 1.0
     return np.asarray(past & (data.times[0] - times[past].max(initial=-np.inf) <= 1.5 * step))
@@ -142,7 +154,7 @@ def _against_published(model: Model, data: Observations) -> tuple[Bools, list[No
     """Which periods come out exactly as published, and a notice about the others."""
     formula = model.formula
     periods = _published_periods(model, data.periods, data.times)
-    units = _positions(data.units, model.data.units)
+    units = unit_positions(data.units, model.data.units)
     published = scores(formula.scaled(model.data.values), formula.weights)[periods]
     before = np.where(units >= 0, published[:, units], np.nan)
     now = scores(formula.scaled(data.values), formula.weights)
@@ -168,14 +180,14 @@ def _other_units(model: Model, data: Observations) -> list[Notice]:
     """A unit that is new, gone or spelled another way shifts the places of all below it."""
     before, now = (chosen(each.units, ~np.isnan(each.values[-1, :, 0])) for each in (model.data, data))
     notices = []
-    if names := chosen(before, _positions(before, now) < 0):
+    if names := chosen(before, unit_positions(before, now) < 0):
         text = msg(
             "These units of the saved index have no place in {period}, so others may move up: {names}.",
             period=data.periods[-1],
             names=names,
         )
         notices.append(Notice("units_gone", text, "warning"))
-    if names := chosen(now, _positions(now, before) < 0):
+    if names := chosen(now, unit_positions(now, before) < 0):
         text = msg("These units are new to the index, so others may move down: {names}.", names=names)
         notices.append(Notice("units_new", text, "warning"))
     return notices

@@ -3,7 +3,7 @@
 import numpy as np
 
 from analyses.index.model import chosen
-from analyses.index.view import View
+from analyses.index.view import MOSTLY_FILLED, View
 from messages import Message, Notice, msg, plural
 
 # Drawing in the extremes is worth a mention once it has shortened a range this many times.
@@ -100,6 +100,13 @@ def data_notices(view: View) -> list[Notice]:
             names=names,
         )
         notices.append(Notice("mostly_filled", text, "warning"))
+    if names := chosen(data.units, view.filled_share[view.at] >= MOSTLY_FILLED):
+        text = msg(
+            "With little or no data for {period}, these units are placed by their other periods: {names}.",
+            period=data.periods[view.at],
+            names=names,
+        )
+        notices.append(Notice("places_filled", text, "warning"))
     if data.filled.any():
         text = plural(
             "{count:,} missing value ({share:.1%}) was filled in from the same unit’s other periods.",

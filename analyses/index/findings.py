@@ -5,6 +5,7 @@ import numpy as np
 from analyses.index.model import chosen
 from analyses.index.robustness_tables import variant_label
 from analyses.index.view import FELL, MOSTLY_FILLED, NOT_JUDGED, ROSE, WITHIN_NOISE, View
+from analyses.index.weight_tables import SEEMINGLY_LASTING
 from messages import Message, msg, plural
 
 _NAMED = 3
@@ -16,6 +17,15 @@ def headline(view: View) -> Message:
         return msg("These data show no signal that can be told from noise, so no places are given.")
     unit, period, count = view.profiled, data.periods[view.at], len(view.standing)
     index = float(view.scores[0, view.at, unit])
+    if view.filled_share[view.at, unit] >= MOSTLY_FILLED:
+        return msg(
+            "{unit} has too little data for {period}. Going by its other periods, it would be in place "
+            "{place:,} of {units:,}.",
+            unit=data.units[unit],
+            period=period,
+            place=int(view.places[0, view.at, unit]),
+            units=count,
+        )
     if view.focus is not None:
         return msg(
             "{unit} is in place {place:,} of {units:,} in {period}, with an index of {index:.1f}.",
@@ -55,7 +65,12 @@ def findings(view: View) -> tuple[Message, ...]:
 
 def _without_signal(view: View) -> tuple[Message, ...]:
     formula = view.model.formula
-    if not formula.evidence.reliability.any():
+    if not formula.evidence.reliability.any() and formula.evidence.persistence.mean() >= SEEMINGLY_LASTING:
+        cause = msg(
+            "Differences between units seem to last from one period to the next, but in a table this small "
+            "that could be chance."
+        )
+    elif not formula.evidence.reliability.any():
         cause = msg(
             "Differences between units neither last from one period to the next nor agree between indicators "
             "more than chance would have it. Any ranking would be a lottery."
@@ -159,8 +174,8 @@ def _about_weights(view: View) -> list[Message]:
     noise = formula.evidence.reliability == 0
     if names := chosen(formula.names, noise & (formula.weights == 0)):
         text = plural(
-            "{count} indicator is only noise and gets no weight: {names}.",
-            "{count} indicators are only noise and get no weight: {names}.",
+            "{count} indicator cannot be told from noise and gets no weight: {names}.",
+            "{count} indicators cannot be told from noise and get no weight: {names}.",
             count=len(names),
             names=names,
         )
@@ -174,8 +189,8 @@ def _about_robustness(view: View) -> list[Message]:
     shifts = view.variant_shifts.mean(axis=1)
     sentences = [
         msg(
-            "With equal weights, places would move by {equal:.1f} on average. Of all the alternatives tried, "
-            "this moves them most, by {most:.1f}: {variant}.",
+            "With equal weights, places would move by {equal:.1f} on average. "
+            "The largest average shift, {most:.1f}, comes from this alternative: {variant}.",
             equal=float(shifts[0]),
             most=float(shifts.max()),
             variant=variant_label(view, view.model.variants[int(shifts.argmax())]),

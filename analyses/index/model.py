@@ -1,6 +1,7 @@
 """A fitted index, as it is saved."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -115,7 +116,7 @@ class Model:
 
 
 def chosen(names: tuple[str, ...], kept: Bools) -> tuple[str, ...]:
-    return tuple(name for name, keep in zip(names, kept.tolist(), strict=True) if keep)
+    return tuple(compress(names, kept.tolist()))
 
 
 def orientation_of(indicators: tuple[Indicator, ...]) -> Orientation:

@@ -6,8 +6,9 @@ from algorithms.arrays import Bools, Floats, Ints
 from analyses.index.model import Observations
 from analyses.index.periods import PeriodAxis
 from analyses.index.settings import Indicator
+from analyses.index.units import read_units
 from messages import Notice, Problem, msg, plural
-from sheets.table import Table, name_key
+from sheets.table import Table
 
 _LARGEST_VALUE = 1e300
 # Periods times units may exceed the number of rows this many times, beyond a small panel.
@@ -19,7 +20,7 @@ def observations(
     table: Table, unit: str, axis: PeriodAxis, wanted: Bools, indicators: tuple[Indicator, ...]
 ) -> tuple[Observations, list[Notice]]:
     """The rows of the `wanted` periods, with gaps left as they are."""
-    units, unit_codes = _units(table, unit)
+    units, unit_codes, renamings = read_units(table.column(unit), axis.codes)
     labelled = (unit_codes >= 0) & (axis.codes >= 0)
     used = np.flatnonzero(labelled & np.append(wanted, False)[axis.codes])
     if len(used) == 0:
@@ -56,7 +57,7 @@ def observations(
         np.zeros(values.shape, dtype=bool),
         rows,
     )
-    return data, _row_notices(table, unit, axis, labelled)
+    return data, [*_row_notices(table, unit, axis, labelled), *renamings]
 
 
 def indicator_values(table: Table, indicator: Indicator, rows: Ints) -> Floats:
@@ -116,16 +117,6 @@ def _numbers(table: Table, name: str, rows: Ints) -> Floats:
 
 def _first_cell(table: Table, name: str, rows: Ints) -> str:
     return table.address(int(rows[0]), name) if len(rows) else ""
-
-
-def _units(table: Table, unit: str) -> tuple[tuple[str, ...], Ints]:
-    """Sorted names and each row's code. Names that differ only in letter case or spacing are one unit."""
-    labels = table.column(unit).labels
-    keys = [name_key(name) for name in labels.names]
-    uses = np.bincount(labels.codes + 1, minlength=len(keys) + 1)[1:].tolist()
-    spellings = {key: name for key, _, name in sorted(zip(keys, uses, labels.names, strict=True))}
-    positions = {key: position for position, key in enumerate(spellings)}
-    return tuple(spellings.values()), np.array([*(positions[key] for key in keys), -1])[labels.codes]
 
 
 def _row_notices(table: Table, unit: str, axis: PeriodAxis, labelled: Bools) -> list[Notice]:

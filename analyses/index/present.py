@@ -48,11 +48,11 @@ def _tables(view: View) -> tuple[ResultTable, ...]:
         )
     return (
         *answers,
+        *place_tables.data_tables(view),
         *((weight_tables.blocks_table(view),) if len(view.block_names) > 1 else ()),
         weight_tables.components_table(view),
         weight_tables.loadings_table(view),
         weight_tables.scales_table(view),
-        *place_tables.data_tables(view),
     )
 
 

@@ -12,12 +12,16 @@ from analyses.index.observations import check_optimum, observations
 from analyses.index.periods import PeriodAxis, period_axis
 from analyses.index.set_aside import (
     costly_indicator_notices,
+    later_start_notices,
     poorly_covered,
     set_aside_notices,
     uninformative,
+    whole_notices,
     with_reason,
 )
 from analyses.index.settings import Indicator, Settings
+from analyses.index.slips import slip_notices, without_false_zeros
+from analyses.index.units import name_positions, overlap_notices, wholes
 from messages import Notice, Problem, msg, plural
 from sheets.table import Table, name_key
 
@@ -41,6 +45,8 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
     data, notices = observations(table, unit, axis, wanted, indicators)
     _require_periods(data.periods, period)
     _require_units(data.units, unit, ())
+    data, zeros = without_false_zeros(table, data, _names(indicators))
+    notices += zeros
 
     # An indicator that cannot be used must not cost any unit its place, so these go first.
     aside = uninformative(data, indicators)
@@ -52,14 +58,20 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
     whole = data.part(kept.periods, np.ones_like(kept.units), kept.indicators)
     whole = replace(whole, values=filled(whole.values, spacing(whole.times), settings.longest_gap))
     aside += poorly_covered(data, whole.values, kept, indicators)
+    notices += later_start_notices(data, kept, settings.longest_gap)
+    # A region gives way to its parts only if they have the data to take its place.
+    totals = wholes(chosen(data.units, kept.units))
+    kept = replace(kept, units=kept.units & (name_positions(data.units, tuple(t.name for t in totals)) < 0))
     data, indicators = _without(data, indicators, aside, kept)
     _require_periods(data.periods, period)
     _require_units(data.units, unit, tuple(aside))
-    notices += costly_indicator_notices(whole.values, tuple(row.column for row in indicators))
+    notices += costly_indicator_notices(whole.values, _names(indicators))
     data = replace(data, values=whole.values[:, kept.units], filled=np.isnan(data.values))
     progress(0.8)
     late = uninformative(data, indicators)
     data, indicators = _without(data, indicators, late)
+    notices += [*whole_notices(totals), *overlap_notices(data.units)]
+    notices += slip_notices(table, data, _names(indicators))
 
     if outside or not wanted.all():
         rows = int(
@@ -67,7 +79,7 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
         )
         notices.append(_range_notice(data, rows + int((~np.append(wanted, True)[axis.codes]).sum()), outside))
     reason = msg("Outside the range of periods that the data cover well.")
-    set_aside = (*aside, *late, *(SetAside("period", name, reason) for name in outside))
+    set_aside = (*aside, *late, *totals, *(SetAside("period", name, reason) for name in outside))
     return Selection(data, indicators, set_aside, (*set_aside_notices((*aside, *late)), *notices))
 
 
@@ -79,6 +91,10 @@ def read_periods(table: Table, period: str) -> PeriodAxis:
 def spacing(times: Floats) -> Floats:
     """Periods that are only words count as evenly spaced."""
     return np.arange(float(len(times))) if np.isnan(times).any() else times
+
+
+def _names(indicators: tuple[Indicator, ...]) -> tuple[str, ...]:
+    return tuple(row.column for row in indicators)
 
 
 def _wanted_periods(axis: PeriodAxis, settings: Settings, column: str) -> Bools:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.composite.gaps import Coverage
+from algorithms.composite.gaps import Coverage, better_start
 from analyses.index.model import Observations, SetAside, chosen, orientation_of
 from analyses.index.settings import Indicator
 from messages import Message, Notice, Problem, msg, plural
@@ -54,6 +54,24 @@ def costly_indicator_notices(with_fills: Floats, names: tuple[str, ...]) -> list
         name=names[int(costs.argmax())],
     )
     return [Notice("costly_indicator", text)]
+
+
+def later_start_notices(data: Observations, kept: Coverage, longest_gap: int) -> list[Notice]:
+    """Names the first period that would give the most units a place."""
+    start, gain = better_start(~np.isnan(data.values), kept, longest_gap)
+    if gain <= 0:
+        return []
+    text = plural(
+        "With {period} as the first period, {count:,} more unit would have a place.",
+        "With {period} as the first period, {count:,} more units would have a place.",
+        count=gain,
+        period=data.periods[start],
+    )
+    return [Notice("later_start", text)]
+
+
+def whole_notices(wholes: list[SetAside]) -> list[Notice]:
+    return [Notice("whole_set_aside", with_reason(item), "warning") for item in wholes]
 
 
 def with_reason(item: SetAside) -> Message:

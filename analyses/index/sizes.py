@@ -12,6 +12,11 @@ _POPULATION = re.compile(
     r"(total )?(pop|population)( total)?( thousands?| millions?)?"
     r"|(среднегодовая )?(численность населения|население)( всего)?( тыс| млн)?( чел| человек)?"
 )
+_STUDENTS = re.compile(
+    r"((total )?number of |total |no of )?(students|pupils)( total| fte)?|total enroll?ment"
+    r"|((общая )?численность |число |количество |кол во |всего |(приведенный )?контингент )?"
+    r"(студент(ов|ы)|обучающи[хе]ся|учащи[хе]ся)( всего)?( чел| человек)?|контингент( чел| человек)?"
+)
 _RELATIVE = re.compile(
     r"\b(per|pc|rate|share|ratio|index|average|mean|доля|уровень|индекс|удельный)\b"
     r"|\bсредн(ий|яя|ее|ие|едуш|емес)|\bна (\d|душу|одн)"
@@ -24,8 +29,10 @@ _FEWEST_ROWS = 10
 
 
 def size_followers(table: Table, names: tuple[str, ...], period: str | None) -> tuple[str, tuple[str, ...]]:
-    """The column of population, if there is one, and those of `names` that are totals growing with it."""
-    size = next((c for c in table.columns if c.kind == "number" and _is_population(c.name)), None)
+    """The column of people, if there is one, and those of `names` that are totals growing with it."""
+    numeric = [column for column in table.columns if column.kind == "number"]
+    students = (column for column in numeric if _names_people(_STUDENTS, column.name))
+    size = next((c for c in numeric if _names_people(_POPULATION, c.name)), None) or next(students, None)
     if size is None or (size.numbers <= 0).any():
         return "", ()
     return size.name, _followers(table, tuple(n for n in names if n != size.name), size.numbers, period)
@@ -33,7 +40,11 @@ def size_followers(table: Table, names: tuple[str, ...], period: str | None) -> 
 
 def measures_of_size(table: Table, names: tuple[str, ...], period: str | None) -> set[str]:
     """The population, and totals that stand beside their own figure per head or cannot be divided."""
-    found = {name for name in names if _is_population(name)}
+    found = {name for name in names if _names_people(_POPULATION, name)}
+    size, totals = size_followers(table, names, period)
+    # Students measure a university's size, but among regions' rates they may be an indicator.
+    if totals:
+        found.add(size)
     divisible = bool(found)
     if sum(map(_is_relative, names)) >= 2:
         found |= {name for name in names if not _is_relative(name) and _TOTAL.search(name_words(name))}
@@ -49,8 +60,8 @@ def measures_of_size(table: Table, names: tuple[str, ...], period: str | None) -
     return found
 
 
-def _is_population(name: str) -> bool:
-    return "%" not in name and _POPULATION.fullmatch(name_words(name)) is not None
+def _names_people(pattern: re.Pattern[str], name: str) -> bool:
+    return "%" not in name and pattern.fullmatch(name_words(name)) is not None
 
 
 def _is_relative(name: str) -> bool:

@@ -11,6 +11,8 @@ from analyses.index.view import View
 from messages import Message, msg
 from reports.report import Coded, ResultColumn, ResultTable
 
+# A persistence that would count as signal in a larger table.
+SEEMINGLY_LASTING = 0.3
 _STATUSES = {
     "signal": msg("Signal"),
     "noise": msg("Noise"),
@@ -161,6 +163,12 @@ def scales_table(view: View) -> ResultTable:
 def _reason(formula: Formula, indicator: int, status: str) -> Message:
     evidence = formula.evidence
     persistence, agreement = float(evidence.persistence[indicator]), float(evidence.agreement[indicator])
+    if status == "noise" and persistence >= SEEMINGLY_LASTING:
+        return msg(
+            "Differences between units seem to last (correlation {persistence:.2f}), "
+            "but with so few data that could be chance.",
+            persistence=persistence,
+        )
     if status == "noise":
         return msg(
             "Differences between units do not last to the next period (correlation {persistence:.2f}), "

@@ -98,7 +98,13 @@ def test_noise_is_named_and_gets_no_weight(model):
     assert column(report, "weights", "status") == ["signal"] * 5 + ["noise"]
     assert column(report, "weights", "weight")[-1] == 0
     assert column(report, "weights", "effective_weight").sum() == pytest.approx(1)
-    assert "1 indicator is only noise and gets no weight: xf." in map(EN, report.findings)
+    assert "1 indicator cannot be told from noise and gets no weight: xf." in map(EN, report.findings)
+
+
+def test_too_few_data_are_not_said_to_show_that_nothing_lasts():
+    report = answer(model_of(simulated(4, units=6, periods=3, real=3, noise=0, errors=(0.5, 0.6))))
+    assert report.figure("verdict") == "no_signal" and column(report, "weights", "persistence").min() > 0.3
+    assert all("could be chance" in EN(t) for t in (report.findings[0], *column(report, "weights", "reason")))
 
 
 def test_a_wrong_direction_gets_a_notice_and_no_negative_weight():

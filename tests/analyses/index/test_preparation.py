@@ -56,6 +56,33 @@ def test_totals_are_divided_by_the_population():
     assert "xa, xb" in notices(answer(model_of(rows, indicators=("xa", "xb", "xc"))))["follows_size"]
 
 
+@pytest.mark.parametrize("students", ["Численность студентов, чел.", "Students"])
+def test_a_large_faculty_does_not_win_by_size(students):
+    values = simulated(noise=0)
+    size = np.broadcast_to(np.random.default_rng(0).lognormal(7, 1, (1, 30, 1)), (6, 30, 1))
+    totals = np.concatenate([values[..., :3] * size, values[..., 3:], size], axis=-1)
+    rows = rows_of(totals, ["Публикации", "Доходы от НИР", "Отчислено", "xd", "xe", students])
+    assert by_row(answer(model_of(rows))) == pytest.approx(by_row(answer(model_of(values))))
+    assert ANALYSIS.guess(table_of(rows), Settings()).preparation[2].direction == "lower"
+
+
+def test_an_indicator_collected_every_other_year_is_not_taken_for_noise():
+    values = simulated(periods=7)
+    values[..., -1] = values[0, :, -1] + 0.1 * values[..., -1]
+    yearly = model_of(values).formula.weights[-1]
+    values[1::2, :, -1] = np.nan
+    assert model_of(values).formula.weights[-1] == pytest.approx(yearly, rel=0.1) and yearly > 0.1
+
+
+def test_the_start_that_brings_units_back_is_named():
+    values = simulated(units=60, periods=9)
+    values[:4, :2] = np.nan
+    assert notices(answer(model_of(values)))["later_start"] == (
+        "With 2012 as the first period, 2 more units would have a place."
+    )
+    assert len(model_of(values, from_="2012").data.units) == 60
+
+
 def test_a_total_beside_its_figure_per_head_is_left_out():
     table = table_of(rows_of(simulated(real=2), ["GDP (US$)", "GDP per capita (US$)", "Schooling, %"]))
     assert ANALYSIS.guess(table, Settings()).indicators == ("GDP per capita (US$)", "Schooling, %")
@@ -95,6 +122,8 @@ def test_filled_cells_are_marked_and_what_is_set_aside_is_listed():
 def test_a_place_that_rests_on_a_missing_row_says_so():
     rows = [row for row in rows_of(simulated()) if row[:2] != ["Land 04", 2015]]
     report = answer(model_of(rows), focus="Land 04")
+    assert EN(report.headline).startswith("Land 04 has too little data for 2015.")
+    assert notices(report)["places_filled"].endswith(": Land 04.")
     assert EN(report.findings[0]) == "100% of the index of Land 04 rests on filled-in values."
     assert by_row(report, "change_verdict")["Land 04", "2015"] == "not_judged"
 
