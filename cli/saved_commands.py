@@ -31,7 +31,8 @@ def from_saved(command: str, words: list[str], language: Language) -> None:
     with progress_line(language) as progress:
         reading = progress.part(0.0, 0.2, msg("Reading the file"))
         saved = load_result(open_source(paths[0], reading.part(0.0, 0.3)), reading.part(0.3, 1.0))
-        if command == "rerun":
+        # Rows that a saved model scored are only scored again, so no setting could take effect.
+        if command == "rerun" and not (saved.applied and len(paths) == 1):
             method_flags.add_settings_flags(parser, saved.project.method)
         method_flags.add_question_flags(parser, saved.project.method)
         output.accept_seed(parser)

@@ -89,6 +89,7 @@ def test_rerun_and_apply_work_from_the_saved_workbook(merilo):
         [scored] = merilo(f"apply {saved} new.xlsx --json -o scored.xlsx")
         assert_close(scored["tables"]["rows"], [{"expected": r["expected"]} for r in first["tables"]["rows"]])
     assert reopened("scored.xlsx").project.source_path == str(Path("new.xlsx").absolute())
+    assert "“--reliability”" in merilo("rerun scored.xlsx --reliability 1", status=2)
     assert "no data" in merilo("rerun shared.xlsx", status=2)
     assert "need a file" in merilo("rerun result.xlsx --sheet Other", status=2)
     assert "never writes over" in merilo("apply result.xlsx new.xlsx -o result.xlsx", status=2)
