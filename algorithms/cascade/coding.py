@@ -54,14 +54,19 @@ def _along(x: Floats, knots: Floats, levels: Floats) -> Floats:
 
 
 def usual_span(values: Floats) -> tuple[float, float]:
-    """The range of the known values without their extremes; the whole range if that leaves one value."""
+    """The range of the known values without their extremes.
+
+    Where that leaves one value, the range reaches as far as the few others do on average.
+    """
     known = np.sort(values[~np.isnan(values)])
     if not len(known):
         return 0.0, 0.0
     inset = min(max(_PEOPLE_AT_ANCHOR, len(known) // 100) - 1, (len(known) - 1) // 4)
-    if known[inset] == known[-1 - inset]:
-        inset = 0
-    return float(known[inset]), float(known[-1 - inset])
+    low, high = float(known[inset]), float(known[-1 - inset])
+    if low < high or known[0] == known[-1]:
+        return low, high
+    reach = float(np.abs(known[known != low] - low).mean())
+    return low - reach * bool(known[0] < low), high + reach * bool(known[-1] > high)
 
 
 def plain_curve(values: Floats, scale: Scale, *, published: bool = False) -> Curve:

@@ -77,6 +77,16 @@ def concordance(risk: Floats, at_risk: Bools) -> tuple[float, float]:
     return float(area), float((area - 0.5) / np.sqrt((len(risk) + 1) / (12 * pairs)))
 
 
+def cases_reached(risk: Floats, worth: Floats) -> Floats:
+    """The sum of `worth` over the 0, 1, 2… rows of highest risk.
+
+    Equal risks count at their mean, or a table sorted by its outcome would break the ties in our favour.
+    """
+    _, step, sizes = np.unique(-risk.round(11), return_inverse=True, return_counts=True)
+    sums = np.cumsum(np.append(0.0, np.bincount(step, worth)))
+    return np.asarray(np.interp(np.arange(len(risk) + 1), np.cumsum(np.append(0, sizes)), sums))
+
+
 def _logistic(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 

@@ -9,7 +9,7 @@ from algorithms.arrays import Floats
 from algorithms.cascade import baselines
 from algorithms.cascade.cascade import code_outcomes, outcome_scores
 from algorithms.cascade.explanation import familiar_ground
-from algorithms.cascade.risk import concordance, fit_band_lines, worst_share_cut
+from algorithms.cascade.risk import cases_reached, concordance, fit_band_lines, worst_share_cut
 from algorithms.cascade.validation import (
     Risks,
     Validation,
@@ -160,7 +160,7 @@ def _evaluate(
         predicts_score=predicts,
         predicts_risk=predicts and sureness > _BETTER_THAN_CHANCE and risks.calibration.slope < 0,
         at_risk=int(cases.sum()),
-        found=int(cases[: cases.sum()].sum()),
+        found=round(float(cases_reached(risk[judged], at_risk[judged])[cases.sum()])),
         risk_cut=cut,
         elasticities=validation.elasticities,
         elasticity_margins=validation.elasticity_margins,

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.cascade.desirability import BAND_EDGES, bands
-from algorithms.cascade.risk import band_chances
+from algorithms.cascade.risk import band_chances, cases_reached
 from analyses.screen.model import Breakdown, People, Scorer, Totals
 from messages import Text, msg
 
@@ -45,7 +45,7 @@ def reach(people: People, queue: Queue) -> Floats:
     if people.measured is not None:
         unseen, at_risk = people.measured.unseen_risk[queue.rows], people.measured.at_risk[queue.rows]
         risk, worth = np.where(np.isnan(unseen), risk, unseen), np.where(np.isnan(at_risk), risk, at_risk)
-    return np.concatenate([[0.0], np.cumsum(worth[np.argsort(-risk.round(11), kind="stable")])])
+    return cases_reached(risk, worth)
 
 
 def totals_of(people: People, queue: Queue) -> Totals:

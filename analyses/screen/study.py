@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
 from algorithms.cascade.cascade import Design, Sample
@@ -50,10 +51,12 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> Study:
     persons, originals = _persons(table, settings, usable, (answers.values, measurements.values))
     _check_persons(len(np.unique(persons)), settings)
     kept, inverse = np.unique(originals, return_inverse=True)
+    order = _order_by_content(usable[kept], (answers.values, measurements.values))
     sample_rows = np.full(len(table), -1)
-    sample_rows[usable] = inverse
+    sample_rows[usable] = np.argsort(order)[inverse]
     whole = Sample(answers.values, measurements.values, np.arange(len(table)))
-    sample = replace(whole.take(usable[kept]), persons=persons[kept])
+    _, first, person = np.unique(persons[kept[order]], return_index=True, return_inverse=True)
+    sample = replace(whole.take(usable[kept[order]]), persons=first[person])
     for row, values in zip(outcomes, sample.outcomes.T, strict=True):
         if not _varies(values):
             text = msg(
@@ -149,8 +152,7 @@ def _persons(table: Table, settings: Settings, usable: Ints, blocks: tuple[Float
     persons = persons_in(table, key)[usable]
     prints, variety = np.zeros(len(usable), dtype=np.uint64), 0.0
     for values in (column[usable] for block in blocks for column in block.T):
-        prints = (prints ^ np.nan_to_num(values, nan=np.pi).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        prints ^= prints >> np.uint64(29)
+        prints = _scrambled(prints ^ np.nan_to_num(values, nan=np.pi).view(np.uint64))
         shares = np.unique(values[:2000], return_counts=True)[1] / max(len(values[:2000]), 1)
         variety -= float(np.log(shares @ shares + 1e-9))
     # Equal rows are copies, whatever their IDs, only where chance would not make two rows equal.
@@ -158,6 +160,24 @@ def _persons(table: Table, settings: Settings, usable: Ints, blocks: tuple[Float
         prints ^= persons.astype(np.uint64)
     _, first, inverse = np.unique(prints, return_index=True, return_inverse=True)
     return persons[first[inverse]], first[inverse]
+
+
+def _order_by_content(rows: Ints, blocks: tuple[Floats, ...]) -> Ints:
+    """An order of these rows that no sorting of the table's rows or columns changes, nor so the folds."""
+    keys = np.zeros(len(rows), dtype=np.uint64)
+    for values in (column[rows] for block in blocks for column in block.T):
+        known = values[~np.isnan(values)]
+        if len(known) and (span := np.ptp(known)):
+            steps = np.nan_to_num((values - known.min()) / span, nan=2.0) * 2**30
+            cells = _scrambled(steps.round().astype(np.uint64))
+            # The sum tells one column from another, whatever its name and place.
+            keys += _scrambled(_scrambled(cells + cells.sum()))
+    return np.argsort(keys, kind="stable")
+
+
+def _scrambled(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    product = bits * np.uint64(0x9E3779B97F4A7C15)
+    return product ^ (product >> np.uint64(29))
 
 
 def _left_out(unmeasured: int, copies: int) -> list[Notice]:

@@ -238,3 +238,23 @@ def test_a_code_for_no_answer_is_a_gap_and_a_real_99_is_not(survey, table_of):
     assert blank.people.measured.scores[50] == pytest.approx(0.9)
     few = table_of({name: cells[:2] for name, cells in survey.columns.items()})
     assert apply(blank, few).people.predicted == pytest.approx(blank.people.predicted[:2])
+
+
+@pytest.mark.parametrize("ids", [None, [number // 2 for number in range(200)]])
+def test_the_order_of_rows_does_not_matter(survey, ids):
+    survey.columns |= {"ID": ids} if ids else {}
+    first, order = survey.fit(), np.argsort(survey.columns["mark"])
+    survey.columns = {name: [cells[row] for row in order] for name, cells in survey.columns.items()}
+    second = survey.fit()
+    assert second.model.people.predicted == pytest.approx(first.model.people.predicted[order], abs=1e-12)
+    assert second.report.figures == first.report.figures
+
+
+def test_a_table_sorted_by_its_outcome_does_not_flatter_the_list(survey):
+    survey.columns["smoking"] = [int(answer > 1) for answer in survey.columns["smoking"]]
+    survey.scheme = {name: survey.scheme[name] for name in ("mark", "smoking")}
+    headlines = set()
+    for order in (np.argsort(survey.columns["mark"]), np.arange(200)[::-1]):
+        survey.columns = {name: [cells[row] for row in order] for name, cells in survey.columns.items()}
+        headlines.add(say(survey.fit().asked(Question(appointments=10)).report.headline))
+    assert len(headlines) == 1 and "10 appointments" in headlines.pop()
