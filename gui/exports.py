@@ -35,6 +35,7 @@ class Exports(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._chart = window, session, chart
+        self._written_at: dict[Path, int] = {}
         self.runner = Runner(self)
         self.runner.failed.connect(self._show_problem)
 
@@ -45,9 +46,20 @@ class Exports(QObject):
 
     def save(self) -> None:
         state = self._session().state
-        if state is not None and state.workbook is not None and state.table is not None:
+        if state is None or state.workbook is None or state.table is None or not state.workbook.exists():
+            self.save_as()
+            return
+        # Only a file exactly as Merilo left it is sure to hold none of the user's own notes.
+        untouched = self._written_at.get(state.workbook) == state.workbook.stat().st_mtime_ns
+        warning = msg(
+            "“{name}” will be written afresh. Anything that was added to it in Excel will be lost.",
+            name=state.workbook.name,
+        )
+        answers = (msg("Replace"), msg("Save a copy…"), msg("Cancel"))
+        choice = 0 if untouched else ask(self._window, warning, *answers, default=1)
+        if choice == 0:
             self.write_workbook(state.workbook, "project")
-        else:
+        elif choice == 1:
             self.save_as()
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
@@ -102,6 +114,7 @@ class Exports(QObject):
 
         def finish(_: object) -> None:
             if form == "project":
+                self._written_at[path] = path.stat().st_mtime_ns
                 session.saved(state.project, path)
                 preferences().note_recent(session.method.id, path)
             self.done.emit(text)

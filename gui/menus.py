@@ -76,6 +76,12 @@ class Menus(QMenuBar):
         )
         menu.addSeparator()
         self._add(menu, msg("Reload"), commands.reload, "Ctrl+R", has_file)
+        elsewhere = menu.addMenu(tr(msg("Use this table in another tab")))
+        for method in METHODS.values():
+            text = msg("For “{tab}”", tab=method.title)
+            self._add(
+                elsewhere, text, partial(commands.use_in, method.id), "", partial(self._can_move, method.id)
+            )
         self._add(
             menu, msg("Repeat on another file…"), commands.repeat_on, "", lambda: commands.session.state
         )
@@ -89,6 +95,10 @@ class Menus(QMenuBar):
             menu, msg("Close the table"), commands.close_table, "Ctrl+W", lambda: commands.session.state
         )
         self._add(menu, msg("Exit"), self._window.close, "Ctrl+Q")
+
+    def _can_move(self, method: str) -> bool:
+        state = self._commands.session.state
+        return state is not None and state.source is not None and state.project.method != method
 
     def _is_free(self) -> bool:
         return not self._commands.exports.runner.busy

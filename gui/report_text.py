@@ -53,7 +53,8 @@ def table_html(
         )
 
     body = "".join(line("td", texts) for texts in zip(*cells, strict=True))
-    return f"<table class='data' style='font-size:{font.pixelSize()}px' cellspacing='0'>{line('th', headers)}{body}</table>"
+    opening = f"<table class='data' style='font-size:{font.pixelSize()}px' cellspacing='0'>"
+    return f"{opening}{line('th', headers)}{body}</table>"
 
 
 def _column_widths(headers: list[str], cells: list[list[str]], font: QFont, width: int) -> list[int]:

@@ -3,9 +3,10 @@
 import ctypes
 import gettext
 import os
+import re
 import string
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Integral, Real
@@ -15,6 +16,7 @@ from messages.message import Message, Text, plural
 from resources import FOLDER
 
 _WINDOWS_RUSSIAN = 0x19
+_SIGN_OF_ZERO = re.compile(r"^[-+](?=[0.%]+$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,17 @@ class Language:
     def number(self, value: float, spec: str = "") -> str:
         """Format by a Python format spec. With none, a fraction shows up to six significant digits."""
         if isinstance(value, Integral) and spec in ("", ","):
-            digits = format(int(value), spec)
-        else:
-            digits = format(float(value), spec or (".6g" if abs(value) < 1e5 else ",.0f"))
-        if digits.startswith(("-", "+")) and not digits.strip("-+0.%"):
-            digits = digits[1:]
-        return digits.translate({46: self.decimal_mark, 44: self.thousands_mark, 45: "−"})
+            return self._localised(format(int(value), spec))
+        return self.numbers([float(value)], spec)[0]
+
+    def numbers(self, values: Iterable[float], spec: str) -> list[str]:
+        """Many at once, which is several times quicker than one by one."""
+        digits = (format(value, spec or (".6g" if abs(value) < 1e5 else ",.0f")) for value in values)
+        return self._localised("\n".join(digits)).splitlines()
+
+    def _localised(self, digits: str) -> str:
+        marks = {ord("."): self.decimal_mark, ord(","): self.thousands_mark, ord("-"): "−"}
+        return _SIGN_OF_ZERO.sub("", digits).translate(marks)
 
     def _template(self, message: Message) -> str:
         english = (message.text, message.plural_text) if message.plural_text else (message.text,)

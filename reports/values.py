@@ -21,15 +21,20 @@ def display(value: Text | float | None, spec: str, language: Language) -> str:
 
 
 def cell_text(column: ResultColumn, row: int, language: Language) -> str:
-    values = column.values
-    if isinstance(values, Coded):
-        code = values.codes[row]
-        return "" if code < 0 else language(values.labels[code])
-    return display(values[row], column.format, language)
+    return cell_texts(column, [row], language)[0]
 
 
 def cell_texts(column: ResultColumn, rows: Iterable[int], language: Language) -> list[str]:
-    return [cell_text(column, row, language) for row in rows]
+    values, chosen = column.values, list(rows)
+    if isinstance(values, Coded):
+        codes = values.codes[chosen].tolist()
+        texts = {code: "" if code < 0 else language(values.labels[code]) for code in set(codes)}
+        return [texts[code] for code in codes]
+    if is_numeric(column):
+        numbers = np.asarray(values)[chosen].tolist()
+        shown = zip(numbers, language.numbers(numbers, column.format), strict=True)
+        return [text if math.isfinite(number) else "" for number, text in shown]
+    return [display(values[row], column.format, language) for row in chosen]
 
 
 def figure_text(figure: Figure, language: Language) -> str:

@@ -3,7 +3,7 @@
 import csv
 import html
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +14,12 @@ from reports.report import Coded, ResultColumn, ResultTable
 from reports.values import cell_texts, is_numeric
 
 _ROWS_A_STEP = 1000
+# HTML takes ten times the room of plain text, and past this is too slow to paste anywhere.
+_MOST_FORMATTED_CELLS = 300_000
+_TABLE = "<meta charset='utf-8'><table border='1' style='border-collapse:collapse'>"
+_NUMBER_CELL = "<td align='right'>"
+# Excel reads this style as "text", and would otherwise turn 2020/21 or =1+1 into something else.
+_TEXT_CELL = "<td style='mso-number-format:\"\\@\"'>"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -65,33 +71,45 @@ def _natural(text: str) -> str:
 
 def clipboard_forms(
     columns: Sequence[ResultColumn], rows: Ints, language: Language, progress: Progress
-) -> tuple[str, str]:
+) -> tuple[str, str | None]:
     """The cells under their headers, as tab-separated text and as the HTML that Excel and Word prefer."""
-    plain, marked = io.StringIO(), io.StringIO()
-    writer = csv.writer(plain, dialect="excel-tab")
     numeric = [is_numeric(column) for column in columns]
-    # Excel reads this style as "text", and would otherwise turn 2020/21 or =1+1 into something else.
-    as_text = "style='mso-number-format:\"\\@\"'"
+    openings = [_NUMBER_CELL if number else _TEXT_CELL for number in numeric]
+    row_template = "<tr>" + "".join(f"{opening}{{}}</td>" for opening in openings) + "</tr>"
+    formatted = len(rows) * len(columns) <= _MOST_FORMATTED_CELLS
     headers = [language(column.label) for column in columns]
+    plain = io.StringIO()
+    writer = csv.writer(plain, dialect="excel-tab")
     writer.writerow(map(_inert, headers))
-    marked.write("<meta charset='utf-8'><table border='1' style='border-collapse:collapse'><tr>")
-    marked.writelines(f"<th {as_text}>{html.escape(header)}</th>" for header in headers)
+    marked = [
+        f"{_TABLE}<tr>",
+        *(f"{_TEXT_CELL}<b>{html.escape(header)}</b></td>" for header in headers),
+        "</tr>",
+    ]
     for start in range(0, len(rows), _ROWS_A_STEP):
         progress(start / len(rows))
         batch = rows[start : start + _ROWS_A_STEP].tolist()
-        for texts in zip(*(cell_texts(column, batch, language) for column in columns), strict=True):
-            cells = [
-                (_bare(text, language), "align='right'") if number else (text, as_text)
-                for text, number in zip(texts, numeric, strict=True)
-            ]
-            writer.writerow(_inert(text) if style == as_text else text for text, style in cells)
-            marked.write("</tr><tr>")
-            marked.writelines(f"<td {style}>{html.escape(text)}</td>" for text, style in cells)
-    return plain.getvalue(), marked.getvalue() + "</tr></table>"
+        cells = [
+            _bare(cell_texts(column, batch, language), language)
+            if number
+            else cell_texts(column, batch, language)
+            for column, number in zip(columns, numeric, strict=True)
+        ]
+        writer.writerows(_by_row(cells, numeric, _inert))
+        if formatted:
+            marked += (row_template.format(*row) for row in _by_row(cells, numeric, html.escape))
+    return plain.getvalue(), "".join([*marked, "</table>"]) if formatted else None
 
 
-def _bare(number: str, language: Language) -> str:
-    return number.replace("−", "-").replace(language.thousands_mark, "")
+def _by_row(
+    cells: list[list[str]], numeric: list[bool], guard: Callable[[str], str]
+) -> Iterator[tuple[str, ...]]:
+    guarded = (texts if number else map(guard, texts) for texts, number in zip(cells, numeric, strict=True))
+    return zip(*guarded, strict=True)
+
+
+def _bare(numbers: list[str], language: Language) -> list[str]:
+    return "\n".join(numbers).replace("−", "-").replace(language.thousands_mark, "").split("\n")
 
 
 def _inert(text: str) -> str:

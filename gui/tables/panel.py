@@ -183,8 +183,9 @@ class TablePanel(QFrame):
             self._copier.start(work, _to_clipboard, msg("Copying the table"))
 
 
-def _to_clipboard(forms: tuple[str, str]) -> None:
+def _to_clipboard(forms: tuple[str, str | None]) -> None:
     data = QMimeData()
     data.setText(forms[0])
-    data.setHtml(forms[1])
+    if forms[1] is not None:
+        data.setHtml(forms[1])
     QApplication.clipboard().setMimeData(data)

@@ -83,6 +83,18 @@ def test_neither_the_source_nor_the_saved_project_is_written_over(user):
     assert (source.read_bytes(), project.read_bytes()) == before
 
 
+def test_save_asks_before_replacing_a_workbook_that_someone_else_has_written(user):
+    user.example("curve")
+    path = user.folder / "project.xlsx"
+    user.menu("Save everything", path)
+    user.menu("Save everything")
+    assert user.messages == []
+    path.write_bytes(b"with the dean's notes")
+    user.menu("Save everything")
+    assert "added to it in Excel" in user.messages[0]
+    assert path.read_bytes() == b"with the dean's notes"
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_users_text_stays_text_in_labels_tooltips_the_clipboard_and_the_brief(user, name):
     rows = user.example_rows("audit")

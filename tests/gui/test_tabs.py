@@ -102,6 +102,13 @@ def test_pasted_and_dropped_tables_give_the_same_answer(user):
     np.testing.assert_equal(numbers(user.report), pasted)
 
 
+def test_a_table_opened_in_the_wrong_tab_can_be_moved(user):
+    user.open("audit", user.write(user.example_rows("curve")))
+    user.menu("For “Grade curves”")
+    assert user.session.method.id == "curve"
+    assert len(user.report.table("rows")) == len(user.example_rows("curve")) - 1
+
+
 def test_text_among_numbers_is_named_by_cell(user):
     rows = user.example_rows("curve")
     column = rows[0].index("Entrance score")
