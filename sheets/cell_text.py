@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from sheets.periods import period_of
@@ -78,7 +79,20 @@ _A_WORD = Reading(WORD)
 
 
 def read_text(text: str) -> Reading:
-    text = _plain(text)
+    return _read_plain(_plain(text))
+
+
+def read_texts(texts: Sequence[str]) -> Iterator[Reading]:
+    return map(_read_plain, in_bulk(_plain, texts))
+
+
+def in_bulk(tidy: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """One call for many texts, of a function that changes only characters and spacing, and trims the ends."""
+    parts = tidy("\0".join(texts)).split("\0")
+    return list(map(str.strip, parts) if len(parts) == len(texts) else map(tidy, texts))
+
+
+def _read_plain(text: str) -> Reading:
     if not text:
         return Reading(EMPTY)
     if len(text) > _LONGEST_VALUE:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.progress import SILENT, Progress
 from sheets import cell_text as form
-from sheets.cell_text import Reading, read_text
+from sheets.cell_text import Reading, read_text, read_texts
 from sheets.periods import FIRST_YEAR, LAST_YEAR
+from sheets.plain_numbers import plain_numbers
 
 # Python-level work on this many cells takes a few hundredths of a second.
 CHUNK = 20_000
@@ -58,6 +59,15 @@ class Cells:
         textual = np.flatnonzero(kinds == _TEXT)
         if len(textual):
             cells[textual] = _from_texts(objects[textual], {} if known is None else known)
+        return cells
+
+    @staticmethod
+    def of_fields(text: str, ends: Ints, known: dict[str, Reading]) -> "Cells":
+        """The fields of a text, given the place of the character that ends each."""
+        starts = np.r_[0, ends[:-1] + 1]
+        cells, rest = _numbers_among(text, starts, ends)
+        spans = zip(starts[rest].tolist(), ends[rest].tolist(), strict=True)
+        cells[rest] = _from_words([text[start:end] for start, end in spans], known)
         return cells
 
     @staticmethod
@@ -161,50 +171,33 @@ def _number_text(cell_form: int, number: float, decimals: int) -> str:
 
 
 def _from_texts(texts: NDArray[np.object_], known: dict[str, Reading]) -> Cells:
-    cells, settled = _plain_numbers(texts)
-    rest = np.flatnonzero(~settled)
-    if len(known) > 5 * CHUNK:
-        known.clear()
-    others = texts[rest].tolist()
-    order = {text: index for index, text in enumerate(dict.fromkeys(others))}
-    codes = np.fromiter(map(order.__getitem__, others), np.int64, len(others))
-    # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
-    shown = [text[2:-1] if text[-1] == '"' and text[:2] == '="' != text else text for text in order]
-    readings = [known.get(text) or known.setdefault(text, read_text(text)) for text in shown]
-    cells[rest] = Cells(
-        np.array([reading.form for reading in readings], np.uint8),
-        np.array([reading.value for reading in readings], np.float64),
-        np.array([WITH_UNIT if reading.unit else NOT_PLAIN for reading in readings], np.int8),
-        np.array(shown, object),
-    )[codes]
-    return cells
-
-
-def _plain_numbers(texts: NDArray[np.object_]) -> tuple[Cells, Bools]:
-    """Reads "-12.5" and "" in bulk, just as `read_text` would, and says which texts were of that sort."""
     listed = texts.tolist()
     lengths = np.fromiter(map(len, listed), np.int64, len(listed))
     ends = np.cumsum(lengths + 1) - 1
-    starts = ends - lengths
-    chars = np.frombuffer(("0".join(listed) + "00").encode("ascii", "replace"), np.uint8)
-    signed = chars[starts] == ord("-")
-    first = starts + signed
-    marks = np.flatnonzero((chars == ord(".")) | (chars == ord(",")))
-    mark = ends.copy()
-    mark[np.searchsorted(ends, marks)] = marks
-    marked = mark < ends
-    non_digits = np.add.reduceat((chars < ord("0")) | (chars > ord("9")), starts, dtype=np.int64)
-    whole, decimals = mark - first, np.maximum(ends - mark - 1, 0)
-    zero = chars[first] == ord("0")
-    plain = (non_digits == signed.astype(np.int64) + marked) & (whole > 0) & (whole <= form.FLOAT_DIGITS)
-    plain &= ~(zero & (whole > 1)) & (marked == (decimals > 0)) & (decimals < 30)
+    cells, rest = _numbers_among("\n".join(listed) + "\n", ends - lengths, ends)
+    cells[rest] = _from_words(texts[rest].tolist(), known)
+    return cells
 
-    cells = Cells.blank(len(listed))
-    if plain.any():
-        spelled = " ".join(texts[plain].tolist()).replace(",", ".").split()
-        cells.numbers[plain] = np.fromiter(map(float, spelled), np.float64, len(spelled))
-    unsure = (decimals == 3) & (whole <= 3) & ~zero
-    with_mark = np.where(unsure, form.UNSURE_POINT, form.POINT) + (chars[mark] == ord(","))
-    cells.forms[plain] = np.where(marked, with_mark, form.EXACT)[plain]
-    cells.decimals[plain] = decimals[plain]
-    return cells, plain | (lengths == 0)
+
+def _numbers_among(text: str, starts: Ints, ends: Ints) -> tuple[Cells, Ints]:
+    """Cells with the plain numbers filled in, and the fields that are still to be read."""
+    cells, plain = Cells.blank(len(starts)), plain_numbers(text, starts, ends)
+    cells.forms[plain.found], cells.decimals[plain.found] = plain.forms, plain.decimals
+    cells.numbers[plain.found] = plain.numbers
+    return cells, np.flatnonzero(~plain.found & (starts < ends))
+
+
+def _from_words(texts: list[str], known: dict[str, Reading]) -> Cells:
+    if len(known) > 5 * CHUNK:
+        known.clear()
+    order = dict(zip(dict.fromkeys(texts), itertools.count()))
+    codes = np.fromiter(map(order.__getitem__, texts), np.int64, len(texts))
+    # Programs write ="007" into CSV files to keep Excel from dropping the zeros.
+    shown = [text[2:-1] if text[-1] == '"' and text[:2] == '="' != text else text for text in order]
+    new = [text for text in shown if text not in known]
+    known.update(zip(new, read_texts(new), strict=True))
+    forms, values, units = zip(*map(known.__getitem__, shown), strict=True) if shown else ((), (), ())
+    flags = np.where(np.fromiter(map(bool, units), np.bool_, len(units)), WITH_UNIT, NOT_PLAIN)
+    return Cells(np.array(forms, np.uint8), np.array(values), flags.astype(np.int8), np.array(shown, object))[
+        codes
+    ]

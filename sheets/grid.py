@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from sheets.cells import CHUNK, Cells
 _ROW_GAP, _COLUMN_GAP = 1000, 50
 _MOST_STRAYS = 100
 ROOMY_BOX = 1_000_000
+# Some rows' numbers, and their cells.
+Block: TypeAlias = tuple[Ints, Cells]
 
 
 class Merge(NamedTuple):
@@ -79,19 +81,26 @@ def gather(
     rows: Iterable[Sequence[object]], height: int, survey: Survey, progress: Progress = SILENT
 ) -> Cells:
     """Rows of any lengths as one array, without its empty margins. Strays go to `survey.far_cells`."""
-    known: dict[str, Reading] = {}
+    return gather_blocks(blocks_of(rows, 0, {}), height, survey, progress)
+
+
+def blocks_of(rows: Iterable[Sequence[object]], first: int, known: dict[str, Reading]) -> Iterator[Block]:
+    for numbers, batch in _batches(rows):
+        cells = Cells.of(list(chain.from_iterable(batch)), known)
+        yield np.array(numbers) + first, cells.reshaped(len(batch), len(batch[0]))
+
+
+def gather_blocks(blocks: Iterable[Block], height: int, survey: Survey, progress: Progress) -> Cells:
     pieces: list[tuple[Ints, Ints, Cells]] = []
     count = 0
-    for numbers, batch in _batches(rows):
-        progress(0.9 * min(numbers[0] / max(height, 1), 1))
-        width = len(batch[0])
-        cells = Cells.of(list(chain.from_iterable(batch)), known).reshaped(len(batch), width)
+    for numbers, cells in blocks:
+        progress(0.9 * min(int(numbers[0]) / max(height, 1), 1))
         used_rows, used_columns = np.flatnonzero(cells.filled.any(1)), np.flatnonzero(cells.filled.any(0))
-        if len(used_rows) < len(batch) or len(used_columns) < width:
+        if (len(used_rows), len(used_columns)) != cells.forms.shape:
             cells = cells[np.ix_(used_rows, used_columns)]
         limits.check_cells(count := count + cells.forms.size)
         if len(used_rows):
-            pieces.append((np.array(numbers)[used_rows], used_columns, cells))
+            pieces.append((numbers[used_rows], used_columns, cells))
     height, width = _extent(pieces, survey)
     limits.check_cells(height * width)
     whole = Cells.blank(height, width)

@@ -1,5 +1,6 @@
 """When two texts are one label."""
 
+import itertools
 import re
 from collections.abc import Callable, Sequence
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.progress import SILENT, Progress
-from sheets.cell_text import without_marks
+from sheets.cell_text import in_bulk, without_marks
 from sheets.cells import chunks
 from sheets.table import Labels, name_key
 
@@ -42,20 +43,12 @@ def merged_labels(
     codes: Ints, texts: Sequence[str], key: Callable[[str], str] = label_key, progress: Progress = SILENT
 ) -> Labels:
     """Texts with one key become one label, spelled as most rows spell it. An empty text is missing."""
-    counts = np.bincount(codes, minlength=len(texts)).tolist()
-    groups: dict[str, int] = {}
-    names: list[str] = []
-    best: list[int] = []
-    group_of = []
+    keys: list[str] = []
     for part in chunks(len(texts), progress):
-        for text, count in zip(texts[part], counts[part], strict=True):
-            found = key(text)
-            group = groups.setdefault(found, len(names)) if found else -1
-            group_of.append(group)
-            if group == len(names):
-                names.append(text)
-                best.append(count)
-            elif group >= 0 and count > best[group]:
-                names[group], best[group] = text, count
-    tidy = tuple(" ".join(name.split()) for name in names)
-    return Labels(np.array(group_of, np.int64)[codes], tidy)
+        keys += in_bulk(key, texts[part]) if key is label_key else map(key, texts[part])
+    groups = dict(zip(dict.fromkeys(["", *keys]), itertools.count(-1)))
+    group_of = np.fromiter(map(groups.__getitem__, keys), np.int64, len(keys))
+    order = np.lexsort((-np.bincount(codes, minlength=len(texts)), group_of))
+    commonest = order[np.diff(group_of[order], prepend=-1) > 0].tolist()
+    names = in_bulk(lambda text: " ".join(text.split()), [texts[index] for index in commonest])
+    return Labels(group_of[codes], tuple(names))

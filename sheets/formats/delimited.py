@@ -4,16 +4,18 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from algorithms.progress import Progress
 from messages import Problem, msg
 from sheets import limits
+from sheets.cell_text import Reading
 from sheets.cells import Cells, chunks
 from sheets.choices import ENCODINGS, ReadingChoices
-from sheets.grid import Dialect, Grid, Survey, gather
+from sheets.grid import Block, Dialect, Grid, Survey, blocks_of, gather_blocks
+from sheets.plain_numbers import characters
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 _CANDIDATES = "\t;|,"
@@ -21,7 +23,7 @@ _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 200_000, 100
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f\xa0]{1,30}")
-_PIECE = 1 << 20
+_PIECE = 1 << 17
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -62,7 +64,7 @@ def read_delimited(
     height = _checked_height(text, separator, progress.part(0, 0.05))
     widths: list[int] = []
     survey = Survey()
-    cells = gather(_records(text, separator, widths), height, survey, progress.part(0.05, 1))
+    cells = gather_blocks(_blocks(text, separator, widths), height, survey, progress.part(0.05, 1))
     ends_mid_line = not text.endswith(("\n", "\r"))
     dialect = Dialect(separator, encoding, np.array(widths, np.int64), ends_mid_line, telling_word)
     return Grid("", cells, survey, dialect)
@@ -70,7 +72,7 @@ def read_delimited(
 
 def _checked_height(text: str, separator: str, progress: Progress) -> int:
     lines = returns = fields = 0
-    for part in chunks(len(text), progress, 4 * _PIECE):
+    for part in chunks(len(text), progress, 32 * _PIECE):
         piece = text[part]
         if "\0" in piece:
             message = msg(
@@ -86,17 +88,46 @@ def _checked_height(text: str, separator: str, progress: Progress) -> int:
     return max(lines, returns) + 1
 
 
-def _lines(text: str) -> Iterator[str]:
+def _pieces(text: str) -> Iterator[str]:
+    """Runs of whole lines."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _PIECE) + 1 or text.find("\r", start + _PIECE) + 1 or len(text)
-        yield from _LINE.findall(text, start, end)
+        yield text[start:end]
         start = end
 
 
+def _blocks(text: str, separator: str, widths: list[int]) -> Iterator[Block]:
+    known: dict[str, Reading] = {}
+    # A quoted cell may run on into the next piece.
+    for piece in [text] if '"' in text else _pieces(text):
+        first = len(widths)
+        if '"' in piece or (cells := _even_rows(piece, separator, known)) is None:
+            yield from blocks_of(_records(piece, separator, widths), first, known)
+        else:
+            widths += [cells.forms.shape[1]] * len(cells)
+            yield np.arange(first, len(widths)), cells
+
+
+def _even_rows(piece: str, separator: str, known: dict[str, Reading]) -> Cells | None:
+    """Lines of one length with no quotes, split in bulk: most of the time goes on making a string a cell."""
+    if separator not in _CANDIDATES or len(piece) > 2 * _PIECE:
+        return None
+    piece = piece.replace("\r\n", "\n").replace(f"{separator} ", separator).removesuffix("\n") + "\n"
+    chars = characters(piece)
+    ends = np.flatnonzero((chars == ord(separator)) | (chars == ord("\n")))
+    widths = np.diff(np.flatnonzero(chars[ends] == ord("\n")), prepend=-1)
+    too_long = np.diff(ends, prepend=0).max() > csv.field_size_limit()
+    if "\r" in piece or too_long or np.ptp(widths) or widths[0] < 2:
+        return None
+    limits.check_columns(int(widths[0]))
+    return Cells.of_fields(piece, ends, known).reshaped(len(widths), widths[0])
+
+
 def _records(text: str, separator: str, widths: list[int]) -> Iterator[list[str]]:
-    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=separator != " ")
-    line = 0
+    lines = chain.from_iterable(map(_LINE.findall, _pieces(text)))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
+    line, earlier = 0, len(widths)
     try:
         for record in reader:
             if reader.line_num > line + 1 and _swallows_rows(record, separator, widths):
@@ -107,7 +138,7 @@ def _records(text: str, separator: str, widths: list[int]) -> Iterator[list[str]
     except csv.Error as error:
         if reader.line_num > line + 1:
             raise _open_quote(line + 1) from error
-        message = msg("Line {line} is too long to be a row of a table.", line=line + 1)
+        message = msg("Line {line} is too long to be a row of a table.", line=earlier + line + 1)
         raise Problem("line_too_long", message) from error
 
 

@@ -142,6 +142,36 @@ def test_the_bulk_reader_agrees_with_the_cell_reader(texts):
         assert (split := split_period(text)) is None or period_of(split[1]) or "/" in text or "-" in text
 
 
+FIELDS = st.text("0123456789.,- aя", max_size=20) | st.from_regex(
+    r"-?[1-9][0-9]{0,9}[.,][0-9]{1,12}", fullmatch=True
+)
+
+
+@fuzz(150)
+@given(st.lists(st.tuples(FIELDS, FIELDS), min_size=1, max_size=6), st.sampled_from(["\n", "\r\n"]))
+def test_a_file_reads_alike_with_and_without_quotes(rows, newline):
+    def cells(quote):
+        text = newline.join(
+            ";".join(f"{quote}{field}{quote}" for field in row) for row in [("a", "b"), *rows]
+        )
+        return pasted_source(text).grid("", ReadingChoices(separator=";")).cells
+
+    bare, quoted = cells(""), cells('"')
+    np.testing.assert_array_equal(bare.forms, quoted.forms)
+    for row, column in np.ndindex(len(bare) - 1, 2):
+        field = rows[row][column]
+        np.testing.assert_equal(bare.numbers[row + 1, column], cell_text.read_text(field).value)
+        assert bare.text(row + 1, column) == quoted.text(row + 1, column)
+
+
+def test_a_long_file_keeps_its_rows_numbers_through_even_and_uneven_stretches():
+    lines = [f"Student {at};{at / 8};{at % 7}" for at in range(30_000)]
+    lines[14_000:14_000] = [""]
+    table = read_table(pasted_source("\r\n".join(["Title", "Name;A;B", *lines, ""])), ReadingChoices())
+    np.testing.assert_array_equal(table.column("A").numbers, np.arange(30_000) / 8)
+    assert [table.address(row, "B") for row in (13_999, 14_000, 29_999)] == ["C14002", "C14004", "C30003"]
+
+
 @fuzz(200)
 @given(
     st.lists(st.integers(-(10**11), 10**11), min_size=1, max_size=5),
