@@ -162,6 +162,7 @@ class _Body:
                 sparse = self.counts[row] < self.shape.usual_width or self.headings[row]
                 # A short label in a column of words may be a name, which is for `mark_headings` to say.
                 misplaced = self.shape.usual_width > 2 and self.shape.numeric[self.first[row]]
+                misplaced |= not any(map(str.isalpha, label))
                 lone = self.counts[row] == 1 and (misplaced or len(label) > _LONG_LABEL)
                 in_notes = bool(in_notes or (sparse and (apart or marked or (lone and worded))))
             if in_notes:

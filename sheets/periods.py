@@ -50,7 +50,8 @@ def period_of(text: str, *, month_first: bool = False) -> Period | None:
     text = " ".join(text.lower().split())
     if dated := _day(text, month_first):
         return dated
-    if found := _ONE_YEAR.fullmatch(text):
+    # A number format with groups of digits shows a year as "2 020".
+    if found := _ONE_YEAR.fullmatch(text.replace(" ", "") if len(text) == len("2 020") else text):
         return Period(int(found[1]), found[1])
     if found := _TWO_YEARS.fullmatch(text):
         following = str(int(found[1]) + 1)

@@ -210,3 +210,8 @@ def test_bare_years_are_periods_only_under_such_a_header():
 def test_dates_that_read_both_ways_are_reported():
     assert "ambiguous_date" in notices(column(["01/02/2024", "03/04/2024"]))
     assert "ambiguous_date" not in notices(column(["01/02/2024", "13/04/2024"]))
+
+
+def test_years_shown_with_a_thousands_space():
+    table = from_rows([["Год", "Балл"], ["2\u00a0020", 1], ["2 021", 2]])
+    assert table.column("Год").labels.names == ("2020", "2021")

@@ -83,6 +83,10 @@ def test_a_group_with_a_letter_among_numbered_groups_keeps_its_rows():
     assert table.column("Группа").labels.texts() == ("101", "101а", "102", "101а", "102", "", "101")
 
 
+def test_a_rule_above_the_footnotes_is_no_name():
+    assert notices(from_rows([HEADER, *MARKS, ["¾¾¾¾¾"], ["1) Оценка."]])) == {}
+
+
 def beside(header, rows):
     right = [header, *rows, *[[]] * (len(MARKS) - len(rows))]
     return from_rows([[*left, None, *more] for left, more in zip([HEADER, *MARKS], right, strict=True)])
