@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.cascade.cascade import Cascade
 from analyses.screen.answers import has_unknown_order
+from analyses.screen.copies import SAMPLED_ROWS, near_copies
 from analyses.screen.proposal import is_sensitive, usual_range
 from analyses.screen.scheme import SchemeRow, group_numbers, with_role
 from analyses.screen.study import Study
@@ -89,25 +90,22 @@ def scheme_cautions(study: Study, cascade: Cascade) -> Iterator[Notice]:
     yield from _opposed_outcomes(study, cascade)
 
 
-def _correlations(first: Floats, second: Floats) -> Floats:
-    """Between the columns of two blocks, on a few thousand rows, with a gap taken as the mean."""
-    blocks = []
-    for block in (first, second):
-        part = block[:: max(1, len(block) // 3000)]
-        known = ~np.isnan(part)
-        centred = np.where(known, part - np.nansum(part, axis=0) / np.maximum(known.sum(axis=0), 1), 0.0)
-        blocks.append(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-200))
-    return np.asarray(blocks[0].T @ blocks[1])
+def _correlations(columns: Floats) -> Floats:
+    """With a gap taken as the mean."""
+    known = ~np.isnan(columns)
+    means = np.nansum(columns, axis=0) / np.maximum(known.sum(axis=0), 1)
+    centred = np.where(known, columns - means, 0.0)
+    centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-200)
+    return np.asarray(centred.T @ centred)
 
 
 def _near_copies(study: Study) -> Iterator[Notice]:
-    closeness = np.abs(_correlations(study.sample.answers, study.sample.outcomes))
-    for item in np.flatnonzero(closeness.max(axis=1) >= _SAME):
+    for item, outcome in near_copies(study.items, study.sample.answers, study.sample.outcomes, _SAME):
         text = msg(
             "“{name}” is nearly a copy of the outcome “{outcome}”. Unless it is known before people are "
             "measured, the accuracy shown is too good.",
             name=study.items[item].column,
-            outcome=study.outcomes[closeness[item].argmax()].column,
+            outcome=study.outcomes[outcome].column,
         )
         yield Notice("near_copy", text, "warning")
 
@@ -115,7 +113,7 @@ def _near_copies(study: Study) -> Iterator[Notice]:
 def _opposed_outcomes(study: Study, cascade: Cascade) -> Iterator[Notice]:
     pairs = zip(cascade.outcome_curves, study.sample.outcomes.T, strict=True)
     coded = np.column_stack([curve.code(values) for curve, values in pairs])
-    agreement = _correlations(coded, coded)
+    agreement = _correlations(coded[:: max(1, len(coded) // SAMPLED_ROWS)])
     if agreement.min() < -0.5:
         first, second = np.unravel_index(agreement.argmin(), agreement.shape)
         text = msg(

@@ -41,7 +41,7 @@ def guess(table: Table, settings: Settings) -> Settings:
 
 def outlined(table: Table, settings: Settings, outcomes: Sequence[str] = ()) -> Settings:
     """All of `guess` but the lists of answers. A proposed scheme is built around `outcomes`, if given."""
-    settings = _with_labels(table, settings)
+    settings = with_labels(table, settings)
     labels = {settings.name or "", settings.id or "", *(settings.by or ())}
     if settings.scheme is None:
         return _with_proposal(table, settings, labels, outcomes)
@@ -68,7 +68,7 @@ def _spelling(table: Table, name: str) -> str:
     return name if column is None else column.name
 
 
-def _with_labels(table: Table, settings: Settings) -> Settings:
+def with_labels(table: Table, settings: Settings) -> Settings:
     used = {_spelling(table, row.column) for row in settings.scheme or () if row.role != "ignore"}
     free = [column for column in table.columns if column.name not in used]
     person = settings.id
@@ -78,6 +78,8 @@ def _with_labels(table: Table, settings: Settings) -> Settings:
     if name is None:
         texts = [column for column in free if column.kind == "text"]
         name = _first_varied(texts, words.NAME) or _first_varied(texts, words.PERSON) or person
+    if settings.id is None and person and name and _is_shared(table.column(person), table.column(name)):
+        person = ""
     by = settings.by
     if by is None:
         by = tuple(column.name for column in free if _is_faculty(column))[:3]
@@ -92,13 +94,19 @@ def _with_labels(table: Table, settings: Settings) -> Settings:
 def _first_varied(columns: list[Column], pattern: re.Pattern[str], *, numbered: bool = False) -> str:
     """The first column so named whose values mostly differ. `numbered` ones must hold digits, as codes do."""
     for column in columns:
-        if is_called(pattern, column.name) and not is_called(words.FACULTY, column.name):
+        shared = is_called(words.FACULTY, column.name) or is_called(words.SHARED_LABEL, column.name)
+        if is_called(pattern, column.name) and not shared:
             values = column.labels.names
             coded = all(re.search(r"\d", value) and "." not in value for value in values[:50])
             least = len(column.numbers) / (2 if numbered else 10)
             if len(values) > max(least, 12) and (coded or not numbered):
                 return column.name
     return ""
+
+
+def _is_shared(codes: Column, names: Column) -> bool:
+    """Whether a code usually stands beside several names, and so is no person's own."""
+    return len(names.labels.names) > 2 * len(codes.labels.names)
 
 
 def _is_faculty(column: Column) -> bool:

@@ -11,6 +11,7 @@ from analyses.directions import direction_from_name, standard_ranks
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen import vocabulary as words
 from analyses.screen.answers import FEW_ANSWERS, is_wordy, known_order, read_answers, with_answers_listed
+from analyses.screen.copies import SAMPLED_ROWS, near_copies
 from analyses.screen.derived import INDICES, DerivedRow, index_named
 from analyses.screen.grouping import propose_groups
 from analyses.screen.scheme import SchemeRow
@@ -20,7 +21,6 @@ from sheets.table import Column, Table
 
 NEAR_COPY = 0.8
 _LEAST_FILLED = 0.3
-_SAMPLED_ROWS = 3000
 _HEALTHY_SLEEP = Scale("range", 7, 9)
 
 
@@ -73,6 +73,8 @@ def outcome_row(table: Table, name: str) -> SchemeRow:
         return _scaled(replace(row, reason=msg("The usual healthy range for adults.")), healthy)
     if named := direction_from_name(column.name):
         return replace(row, scale=named.direction, reason=named.reason)
+    if (found := words.SETBACK.search(words.words_of(column.name))) and not says(words.DENIAL, column.name):
+        return replace(row, scale="lower", reason=msg("The name says “{word}”.", word=found[0]))
     return replace(row, reason=msg("Merilo cannot tell which way is better. Please check."))
 
 
@@ -123,18 +125,14 @@ def propose_scheme(
             reason = _reason_to_leave(column, labels, inputs, measured=bool(kinds or derived))
             rows[column.name] = unused_row(column, reason) if reason else item_row(column)
     items = [row for row in rows.values() if row.role == "item"]
-    ranks, targets = _ranks(table, items), _ranks(table, outcomes)
-    kept = []
-    for number, row in enumerate(items):
-        closeness = _closeness(row, ranks[:, number], targets)
-        if closeness.max(initial=0.0) < NEAR_COPY:
-            kept.append(number)
-        else:
-            reason = msg(
-                "Nearly a copy of the outcome “{name}”.", name=outcomes[int(closeness.argmax())].column
-            )
-            rows[row.column] = unused_row(table.column(row.column), reason)
-    groups = propose_groups([items[number].column for number in kept], ranks[:, kept], language_of(table))
+    answers = _sampled(table, items)
+    copies = dict(near_copies(items, answers, _sampled(table, outcomes), NEAR_COPY))
+    for number, outcome in copies.items():
+        reason = msg("Nearly a copy of the outcome “{name}”.", name=outcomes[outcome].column)
+        rows[items[number].column] = unused_row(table.column(items[number].column), reason)
+    kept = [number for number in range(len(items)) if number not in copies]
+    ranks = standard_ranks(answers[:, kept])
+    groups = propose_groups([items[number].column for number in kept], ranks, language_of(table))
     for number, group in zip(kept, groups, strict=True):
         rows[items[number].column] = replace(items[number], group=group)
     # Outcomes lead, since theirs are the directions that matter most.
@@ -174,8 +172,8 @@ def _identifies(column: Column) -> bool:
     return len(column.numbers) > 10 and bool(np.all(np.diff(column.numbers) == 1))
 
 
-def _ranks(table: Table, rows: Sequence[SchemeRow]) -> Floats:
-    step = max(1, len(table) // _SAMPLED_ROWS)
+def _sampled(table: Table, rows: Sequence[SchemeRow]) -> Floats:
+    step = max(1, len(table) // SAMPLED_ROWS)
     values = np.empty((len(table.source_rows[::step]), len(rows)))
     for number, row in enumerate(rows):
         try:
@@ -185,17 +183,4 @@ def _ranks(table: Table, rows: Sequence[SchemeRow]) -> Floats:
         except Problem:
             # `fit` will name the cell; a proposal makes do with the numbers that there are.
             values[:, number] = table.column(row.column).numbers[::step]
-    return standard_ranks(values)
-
-
-def _closeness(row: SchemeRow, ranks: Floats, targets: Floats) -> Floats:
-    """The rank correlation with each outcome, or for categories the correlation ratio."""
-    answered = ranks != 0
-    shared = np.maximum(np.linalg.norm(targets[answered], axis=0), 1e-9)
-    if row.scale != "categories":
-        return np.asarray(
-            np.abs(ranks @ targets) / shared / np.sqrt(np.maximum(ranks**2 @ (targets != 0), 1e-9))
-        )
-    members = ranks[answered, None] == np.unique(ranks[answered])
-    between = ((members.T @ targets[answered]) ** 2 / members.sum(axis=0)[:, None]).sum(axis=0)
-    return np.asarray(np.sqrt(between) / shared)
+    return values

@@ -12,8 +12,14 @@ PERSON = word_pattern(
     "student$ pupil$ respondent$ participant$ person$ студент$ ученик$ респондент$ участник$"
 )
 ID = word_pattern(
-    "id$ identifier seqn$ code$ код$ шифр$ идентификатор зач[её]тн\\w*_книж снилс$ "
-    "табельн студенческ\\w*_билет"
+    "id$ identifier seqn$ code$ код$ шифр$ идентификатор зач[её]тн\\w*_книж зач[её]тк снилс$ "
+    "табельн студенческ\\w*_билет login$ логин$"
+)
+# "Group code" and "ФИО куратора" are shared by many people.
+SHARED_LABEL = word_pattern(
+    "group course program major$ subject_code zip$ postal post_?code region district teacher tutor advis supervisor "
+    "групп направлени специальност программ дисциплин предмет регион район школы$ куратор преподават "
+    "руководител учител"
 )
 ROW_NUMBER = re.compile(r"^(?:|n|no|nr|row|number|номер|п п|unnamed \d+)$")
 CONTACT = word_pattern("e_?mail phone_n telephone timestamp date$ телефон$ почта$ дата$ отметка_времени")
@@ -38,7 +44,13 @@ GRADE = word_pattern(
 )
 ENTRANCE = word_pattern("admission entrance entry previous prior hs$ вступительн егэ$ аттестат прошл")
 GRADE_CODE = re.compile(r"^g \d$")
-BAD_EVENT = word_pattern("drop_?out expelled отчислен")
+BAD_EVENT = word_pattern("drop_?out dropped_out expelled отчислен")
+# Outcomes of which less is better, beyond those that every method knows.
+SETBACK = word_pattern(
+    "dropped withdr[ae]w retake resit probation suspen отчисл[её]н пересдач неявк недопуск долгов$ "
+    "двоек$ двойк хвост незач[её]т"
+)
+DENIAL = word_pattern("no$ not$ never$ without не$ нет$ без$")
 
 # By field of a derived index. The first that fits a name wins.
 MEASUREMENTS = {

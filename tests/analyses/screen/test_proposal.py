@@ -11,6 +11,7 @@ from analyses.screen.derived import DerivedRow
 from analyses.screen.fitting import fit
 from analyses.screen.guessing import guess
 from analyses.screen.preview import preview
+from analyses.screen.proposal import outcome_row
 from analyses.screen.scheme import SchemeRow, with_role
 from analyses.screen.settings import Settings, columns_used
 from messages import LANGUAGES
@@ -124,3 +125,38 @@ def test_an_order_that_merilo_does_not_know_is_never_assumed(survey):
     assert any("bus, car, walk" in LANGUAGES["en"](sentence) for sentence in raised.value.proposal)
     survey.change("transport", order=("car", "bus", "walk"))
     assert survey.fit().model.scorer.items[-1].order == ("car", "bus", "walk")
+
+
+def test_a_flag_cut_from_the_outcome_is_a_copy_though_their_correlation_is_low(survey):
+    marks = np.array(survey.columns["mark"])
+    failed = marks < np.quantile(marks, 0.1)
+    assert abs(np.corrcoef(failed, marks)[0, 1]) < 0.6
+    survey.columns["Вызван в деканат"] = np.where(failed, "да", "нет").tolist()
+    # All who failed said yes to this, but so did many others.
+    survey.columns["works"] = np.where(failed | (np.arange(200) % 2 == 0), "yes", "no").tolist()
+    rows = by_column(guess(survey.table(), Settings()))
+    assert (rows["Вызван в деканат"].role, rows["works"].role) == ("ignore", "item")
+    survey.change("Вызван в деканат")
+    assert "near_copy" in [notice.code for notice in survey.fit().report.notices]
+
+
+@pytest.mark.parametrize(
+    ("name", "scale"),
+    [("Отчислен", "lower"), ("Dropped out", "lower"), ("Число пересдач", "lower"), ("Не отчислен", "higher")],
+)
+def test_a_setback_is_not_proposed_as_the_better_outcome(table_of, name, scale):
+    assert outcome_row(table_of({"n": list(range(40)), name: [0, 1] * 20}), name).scale == scale
+
+
+@pytest.mark.parametrize(("name", "named"), [("Код группы", False), ("Zip code", False), ("Код", True)])
+def test_a_code_that_many_people_share_is_no_id(survey, name, named):
+    survey.columns[name] = [f"A-{number % 40}" for number in range(200)]
+    if not named:
+        del survey.columns["Name"]
+    assert guess(survey.table(), Settings()).id == ""
+
+
+def test_a_record_book_number_is_an_id_and_not_a_question(survey):
+    survey.columns["Номер зачётки"] = [210_000 + 37 * number for number in range(200)]
+    settings = guess(survey.table(), Settings())
+    assert (settings.id, by_column(settings)["Номер зачётки"].role) == ("Номер зачётки", "ignore")
