@@ -138,7 +138,7 @@ class _SearchableEditor(Editor):
     def _show(self, names: Sequence[str], text: str) -> None:
         # A result that arrives while the user types must not take their text away.
         if text != self._shown or not self.line.isModified():
-            self.combo.offer(names, -1)
+            self.combo.offer(names, names.index(text) if text and text in names else -1)
             self.line.setText(text)
             self.line.setCursorPosition(0)
         self._shown = text

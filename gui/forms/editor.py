@@ -69,6 +69,12 @@ class Combo(QComboBox):
             self._entries.setStringList(texts)
         self.setCurrentIndex(current)
 
+    def showPopup(self) -> None:
+        """The list is as wide as its entries, though the box is narrow."""
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._texts[:500]), default=0)
+        self.view().setMinimumWidth(min(widest, 600) + 32)
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

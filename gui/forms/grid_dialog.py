@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSplitter, QTableView, QWidget
 
 from analyses.grid_files import load_grid, save_grid
@@ -26,6 +27,19 @@ from reports.files import check_target
 from sheets.table import Table, name_key
 
 
+class _RowsView(GridView):
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A click on a cell among the selected rows starts an edit for all of them, so it keeps them."""
+        plain_click = (
+            isinstance(event, QMouseEvent) and not event.modifiers() and event.type() != QEvent.Type.MouseMove
+        )
+        if plain_click and index.column() > 0 and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
+
 class GridDialog(Dialog):
     def __init__(self, parent: QWidget, table: Table, settings: Any, name: str, source: str | None) -> None:
         option = dict(options_of(settings))[name]
@@ -36,7 +50,7 @@ class GridDialog(Dialog):
         self._files, self._previewer = Runner(self), Runner(self)
         self._files.failed.connect(self._show_problem)
         self._previewer.failed.connect(self._explain_no_preview)
-        self.view = GridView(option.label)
+        self.view = _RowsView(option.label)
         self.model = GridModel(option.kind, getattr(settings, name) or (), self.view.selected_rows, self)
         self._set_up_view()
         self._chart, self._caption = ChartView(), label("", "quiet")

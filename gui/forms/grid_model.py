@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -20,6 +20,7 @@ from analyses.options import (
     changed,
     options_of,
 )
+from gui.forms.choice_editors import OneOfEditor
 from gui.forms.editor import Context, Editor
 from gui.forms.editors import EDITORS
 from gui.look import look, tr
@@ -129,6 +130,8 @@ class GridDelegate(QStyledItemDelegate):
         editor.setParent(parent)
         editor.setAutoFillBackground(True)
         editor.edited.connect(partial(model.setData, model.index(index.row(), index.column())))
+        if isinstance(editor, OneOfEditor):
+            QTimer.singleShot(0, editor, editor.combo.showPopup)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

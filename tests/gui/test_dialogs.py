@@ -37,7 +37,10 @@ def test_one_edit_changes_every_selected_row_and_accepting_confirms(user, monkey
         for row in items:
             flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
             dialog.view.selectionModel().select(dialog.model.index(row, 0), flags)
-        dialog.view.edit(cell)
+        qtbot.mouseClick(
+            dialog.view.viewport(), Qt.MouseButton.LeftButton, pos=dialog.view.visualRect(cell).center()
+        )
+        qtbot.waitUntil(lambda: dialog.view.findChild(Editor) is not None)
         line = dialog.view.findChild(Editor).line
         line.selectAll()
         qtbot.keyClicks(line, "Mine")
