@@ -53,7 +53,7 @@ def _block_weights(values: Floats) -> tuple[Floats, float]:
     overall = np.cumsum((snr * active).sum(axis=1)) / np.cumsum(snr.sum(axis=1)) * np.cumsum(eigenvalues)
     active[overall.argmax() + 1 :] = False
     persistence = (standard[1:] * standard[:-1]).mean(axis=(0, 1)).clip(0)
-    weights = np.sqrt(eigenvalues @ (means**2 * active)) * persistence / values.std(axis=(0, 1))
+    weights = np.sqrt((eigenvalues @ (means**2 * active)).clip(1)) * persistence / values.std(axis=(0, 1))
     return weights / weights.sum(), float((snr * active).sum(axis=0) @ persistence)
 
 

@@ -114,7 +114,8 @@ def _stable(
         used = counted(components)
         # Squares have no sign, and their sum stays the same when components of equal eigenvalue rotate.
         squares = (components.loadings**2 * used * components.eigenvalues[:, None, :]).sum(axis=-1)
-        weights[:, members] = np.sqrt(squares) * reliability[:, members]
+        # Loadings of loosely related indicators wander, however sound the indicators. One alone would get 1.
+        weights[:, members] = np.sqrt(np.maximum(squares, 1.0)) * reliability[:, members]
         strengths[:, block] = ((components.snr * used).sum(axis=-1) * reliability[:, members]).sum(axis=-1)
         live[:, block] = (weights[:, members] > 0).sum(axis=-1)
     sizes = np.array([len(members) for members in panel.members])

@@ -95,6 +95,13 @@ def test_a_noise_block_gets_nothing_even_though_the_other_is_capped():
         assert weights[:3].sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_sound_but_unrelated_indicators_share_the_weight(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(1, 85, 8)) + 0.4 * random.normal(size=(8, 85, 8))
+    assert weigh(scaled_panel(values), "stable").weights[0] == pytest.approx([1 / 8] * 8, abs=0.035)
+
+
 def test_caps_pass_the_excess_on_in_proportion():
     assert capped(np.array([90.0, 6, 3, 1]), np.array([0.2, 0.4, 1, 1])) == pytest.approx(
         [0.2, 0.4, 0.3, 0.1]
