@@ -51,8 +51,8 @@ def bundle(work: Path) -> None:
 
 def _require_pinned_versions() -> None:
     installed = {f"{wheel.name.lower().replace('_', '-')}=={wheel.version}" for wheel in distributions()}
-    lines = (HERE / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    if unmet := [line for line in lines if not line.startswith("#") and line not in installed]:
+    pins = (HERE / "requirements.txt").read_text(encoding="utf-8").split()
+    if unmet := [pin for pin in pins if pin not in installed]:
         raise SystemExit(f"Install packaging/requirements.txt first. Missing: {', '.join(unmet)}.")
 
 

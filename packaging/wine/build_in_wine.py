@@ -20,9 +20,8 @@ def main() -> None:
         python = (PYTHON / "python.exe", "-X", "utf8")
         prefix.run(*python, BUILD, "--only", "bundle", "--work", WORK, seconds=1800)
     step("NSIS and zip")
-    print(
-        tool(sys.executable, "-B", BUILD, "--only", "package", "--work", WORK, "--out", DIST).decode(), end=""
-    )
+    package = (BUILD, "--only", "package", "--work", WORK, "--out", DIST)
+    print(tool(sys.executable, "-B", *package, seconds=1200), end="")
 
 
 if __name__ == "__main__":

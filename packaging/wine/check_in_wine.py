@@ -22,6 +22,7 @@ KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Merilo"
 SHORTCUT = "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Merilo.lnk"
 LOG = "AppData/Local/Merilo/merilo.log"
 ANSWERS = CACHE / "answers"
+EXIT_FAILED = 2
 EXIT_RUNNING = 3
 
 
@@ -135,10 +136,13 @@ def check_upgrade(prefix: Prefix) -> None:
         (work / "Merilo" / name).touch()
     for picture in ("merilo.ico", "side-panel.bmp"):
         shutil.copy(WORK / picture, work)
-    tool(*installer_command(work, work / "setup.exe", "0.0.1"))
+    tool(*installer_command(work, work / "earlier.exe", "0.0.1"))
     folder = prefix.folder / "drive_c/Программы/Merilo"
-    prefix.run(work / "setup.exe", "/S", f"/D={prefix.windows_path(folder)}")
+    prefix.run(work / "earlier.exe", "/S", f"/D={prefix.windows_path(folder)}")
     require(earlier_files <= files_in(folder), "/D chooses the folder")
+    # The project is mounted read-only.
+    prefix.run(DIST / INSTALLER, "/S", r"/D=Z:\project\Merilo", status=EXIT_FAILED)
+    require(earlier_files <= files_in(folder), "an upgrade with nowhere to go leaves the earlier version")
     install(prefix, folder)
     require(not earlier_files & files_in(folder), "the earlier version's files are gone")
     uninstall(prefix, folder)

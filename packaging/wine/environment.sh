@@ -111,5 +111,5 @@ in_debian_13() {
 
 build() {
     step "Building"
-    in_debian_13 1800 build_in_wine.py
+    in_debian_13 2400 build_in_wine.py
 }

@@ -27,8 +27,11 @@ def step(text: str) -> None:
     print(f"  [{time.monotonic() - _STARTED:4.0f} s] {text}", flush=True)
 
 
-def tool(*command: str | Path) -> bytes:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=PATIENCE_SECONDS).stdout
+def tool(*command: str | Path, seconds: int = PATIENCE_SECONDS) -> str:
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=seconds)
+    if done.returncode != 0:
+        raise SystemExit(f"{done.stdout}{command[0]} exited with {done.returncode}.")
+    return done.stdout
 
 
 def wait_until(what: str, condition: Callable[[], object]) -> None:
@@ -150,7 +153,7 @@ def _add_stand_ins(system: Path) -> None:
         (system / library.name).unlink(missing_ok=True)
         shutil.copy(library, system)
     qt = PYTHON / "Lib/site-packages/PySide6"
-    imports = tool("x86_64-w64-mingw32-objdump", "-p", qt / "Qt6Core.dll").decode()
+    imports = tool("x86_64-w64-mingw32-objdump", "-p", qt / "Qt6Core.dll")
     # Windows' ICU has no version in its function names.
     converters = sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))
     _link(system / "icuuc.dll", [f"{name} = icuuc78.{name}_78" for name in converters])

@@ -7,7 +7,7 @@ from packaging.utils import canonicalize_name
 from contents import PROJECT
 
 LINES = (PROJECT / "packaging/requirements.txt").read_text(encoding="utf-8").splitlines()
-PINS = {pin.name: pin for pin in (Requirement(line) for line in LINES if not line.startswith("#"))}
+PINS = {pin.name: pin for pin in map(Requirement, LINES)}
 SETTINGS = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
