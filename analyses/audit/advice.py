@@ -61,7 +61,12 @@ def add_target(
     focus.domains["target_place"] = Range(1, max(now, 2), default, 1)
     target = target or default
     if prospect.place(values) <= target:
-        focus.findings.append(msg("That is enough for place {target}.", target=target))
+        if now > target:
+            focus.findings.append(msg("That is enough for place {target}.", target=target))
+        elif now > 1:
+            focus.findings.append(
+                msg("The formula already gives it place {target} or better.", target=target)
+            )
         return
     needed = prospect.needed(values, target)
     gains, reachable = needed - values, prospect.reachable(needed)

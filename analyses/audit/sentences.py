@@ -75,6 +75,7 @@ def findings(table: AuditedTable) -> Iterator[Message]:
     else:
         rows = largest_gaps(table)
         yield from (about_row(table, row) for row in rows[:1])
+        yield from _out_of_order(table)
         yield _weights(table)
         yield from _stated(table)
         yield from (about_row(table, row) for row in rows[1:_ROWS_IN_WORDS])
@@ -82,9 +83,7 @@ def findings(table: AuditedTable) -> Iterator[Message]:
         yield _sensitivity(table)
     if audit.doubt != "none":
         yield from _stated(table)
-    if (wrong := audit.out_of_order & ~deviating(audit.reasons)).any():
-        names = names_of(table, np.flatnonzero(wrong))
-        yield msg("The place is out of order with the row’s own published score for: {names}.", names=names)
+        yield from _out_of_order(table)
     if audit.excluded_at is not None:
         yield plural(
             "The stepwise method excluded {count:,} row and stopped at step {steps}.",
@@ -92,6 +91,13 @@ def findings(table: AuditedTable) -> Iterator[Message]:
             count=int(np.count_nonzero(audit.excluded_at)),
             steps=len(audit.history),
         )
+
+
+def _out_of_order(table: AuditedTable) -> Iterator[Message]:
+    audit = table.audit
+    if (wrong := audit.out_of_order & ~deviating(audit.reasons)).any():
+        names = names_of(table, np.flatnonzero(wrong))
+        yield msg("The place is out of order with the row’s own published score for: {names}.", names=names)
 
 
 def largest_gaps(table: AuditedTable) -> Ints:
