@@ -5,8 +5,8 @@ from analyses.screen.example import example
 from analyses.screen.fitting import fit, refine
 from analyses.screen.guessing import guess
 from analyses.screen.model import Model
+from analyses.screen.new_table import apply
 from analyses.screen.presenting import present
-from analyses.screen.scoring import apply
 from analyses.screen.settings import Question, Settings, columns_used
 from analyses.screen.sharing import without_people
 

@@ -102,11 +102,16 @@ def is_open_ended(answer: str) -> bool:
 
 def answer_ranks(answers: Sequence[str]) -> list[float] | None:
     """A number for each answer that puts them in order, if all belong to one known scale."""
+    return stock_ranks(answers) or amounts(answers)
+
+
+def stock_ranks(answers: Sequence[str]) -> list[float] | None:
+    """The same, if all are stock phrases such as "never" or "agree"."""
     wordings = [_wording(answer) for answer in answers]
     for scale in _steps():
         if all(wording in scale for wording in wordings):
             return [scale[wording] for wording in wordings]
-    return amounts(answers)
+    return None
 
 
 def usual_order(answers: Sequence[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Reads a column as numbers, by its row of the scheme."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -15,6 +16,7 @@ from analyses.screen.answer_scales import (
     answer_ranks,
     is_no_answer,
     is_open_ended,
+    stock_ranks,
     usual_order,
 )
 from analyses.screen.scheme import SchemeRow
@@ -66,19 +68,37 @@ def known_order(column: Column) -> tuple[str, ...]:
             order = usual_order(
                 [name for name, keep in zip(column.labels.names, common, strict=True) if keep]
             )
+    if order and not stock_ranks(order):
+        # A rare amount, perhaps with a remark, is one person's words. It finds its place unlisted.
+        totals = _totals(column)
+        commonest = sorted(column.labels.names, key=lambda name: (-totals[answer_key(name)], name))
+        stating = [name for name in commonest if amounts([name])]
+        often = usual_order([name for name in stating if totals[answer_key(name)] >= SMALLEST_GROUP])
+        order = often if len(often) > 1 else order
     return order if len(order) > 1 else ()
+
+
+def _totals(column: Column) -> Counter[str]:
+    """How many people gave each answer, by its key."""
+    labels, totals = labels_of(column), Counter[str]()
+    counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+    for name, count in zip(labels.names, counts.tolist(), strict=True):
+        totals[answer_key(name)] += count
+    return totals
+
+
+def rare_answers(column: Column, row: SchemeRow) -> tuple[str, ...]:
+    """The row's listed answers that are no stock phrase, and that one to four people gave."""
+    totals = _totals(column)
+    return tuple(
+        one for one in row.order if 0 < totals[answer_key(one)] < SMALLEST_GROUP and not stock_ranks([one])
+    )
 
 
 def common_answers(column: Column, fewest: int = SMALLEST_GROUP) -> tuple[str, ...]:
     """The commonest answers; by default without those of so few people that they could identify them."""
-    labels = labels_of(column)
-    counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
-    totals: dict[str, int] = {}
-    spelling: dict[str, str] = {}
-    for name, count in zip(labels.names, counts.tolist(), strict=True):
-        key = answer_key(name)
-        spelling.setdefault(key, name)
-        totals[key] = totals.get(key, 0) + count
+    totals = _totals(column)
+    spelling = {answer_key(name): name for name in reversed(labels_of(column).names)}
     common = [key for key in sorted(totals) if totals[key] >= fewest and not is_no_answer(key)]
     return tuple(spelling[key] for key in sorted(sorted(common, key=lambda key: -totals[key])[:MOST_ANSWERS]))
 
@@ -162,7 +182,12 @@ def _placed(answer: str, order: tuple[str, ...], levels: Floats) -> float:
         return np.nan
     if ranks[0] > ranks[1]:
         ranks = [-rank for rank in ranks]
-    return float(np.interp(ranks[-1], ranks[:-1], levels)) if _rising(ranks[:-1]) else np.nan
+    if not _rising(ranks[:-1]):
+        return np.nan
+    if stock_ranks([*order, answer]) or amounts(order) != levels.tolist():
+        return float(np.interp(ranks[-1], ranks[:-1], levels))
+    # Amounts go on beyond the listed ones, in the same units.
+    return float(levels[0] + (ranks[-1] - ranks[0]) * (levels[-1] - levels[0]) / (ranks[-2] - ranks[0]))
 
 
 def _numbers(table: Table, column: Column) -> Floats:

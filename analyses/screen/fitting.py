@@ -21,6 +21,7 @@ from algorithms.cascade.validation import (
 from algorithms.progress import SILENT, Progress
 from analyses.analysis import NeedsConfirmation
 from analyses.privacy import SMALLEST_GROUP
+from analyses.screen.answers import rare_answers
 from analyses.screen.cautions import scheme_cautions, scheme_in_words
 from analyses.screen.invitations import riskiest_first
 from analyses.screen.model import Evaluation, Measured, Model, Scorer
@@ -66,6 +67,7 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
         calibration=risks.calibration,
         band_lines=fit_band_lines(validation.predicted, validation.measured),
         familiar=familiar_ground(cascade, study.sample),
+        unlisted=study.answers.unlisted,
     )
     people = score_people(scorer, study.table, study.answers, progress.part(0.9, 1.0, msg("Scoring people")))
     scores = outcome_scores(cascade.outcome_curves, study.measurements.values)
@@ -77,7 +79,14 @@ def fit(table: Table, settings: Settings, progress: Progress = SILENT) -> Model:
     )
     people = replace(people, measured=measured, notices=people.notices + study.measurements.notices)
     table_notices = (*scoring_notices(scorer, people), *study.notices)
-    return Model(scorer, evaluation, people, None, tuple(scheme_cautions(study, cascade)), table_notices)
+    rare = tuple(
+        (row.column, answer)
+        for row in settings.scheme or ()
+        if row.role != "ignore" and row.order
+        for answer in rare_answers(study.table.column(row.column), row)
+    )
+    cautions = tuple(scheme_cautions(study, cascade))
+    return Model(scorer, evaluation, people, None, cautions, table_notices, rare_answers=rare)
 
 
 def refine(table: Table, settings: Settings, model: Model, progress: Progress = SILENT) -> Model:

@@ -30,6 +30,8 @@ class Scorer:
     calibration: Calibration
     band_lines: Floats
     familiar: Familiar
+    # By item: the share of training rows whose answer the scheme does not list.
+    unlisted: Floats | None = None
 
     @property
     def group_labels(self) -> tuple[Text, ...]:
@@ -161,3 +163,5 @@ class Model:
     model_notices: tuple[Notice, ...]
     table_notices: tuple[Notice, ...]
     applied: bool = False
+    # Pairs of a column and a listed answer that under five people gave in words of their own.
+    rare_answers: tuple[tuple[str, str], ...] = ()

@@ -1,6 +1,6 @@
 """Scores a table's questionnaires with a trained model, estimating nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,13 +9,13 @@ from algorithms.cascade.explanation import Explanation, Familiar, explain
 from algorithms.progress import SILENT, Progress
 from analyses.screen.answer_scales import answer_key
 from analyses.screen.answers import labels_of, read_answers
-from analyses.screen.derived import with_derived
-from analyses.screen.model import Division, Model, People, Scorer
+from analyses.screen.model import Division, People, Scorer
 from analyses.screen.scheme import SchemeRow
-from messages import Notice, Problem, msg, plural
+from messages import Notice, plural
 from sheets.table import Labels, Table
 
-_MANY_UNUSUAL = 0.2
+# A share of one question's answers that is too large to be slips of the pen.
+MANY_UNLISTED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,8 @@ class Reading:
     """Some columns as numbers, with notices of the answers that the scheme does not list."""
 
     values: Floats
+    # By column: the share of rows with such an answer.
+    unlisted: Floats
     notices: tuple[Notice, ...]
 
     @property
@@ -34,6 +36,7 @@ def read_columns(
     table: Table, rows: tuple[SchemeRow, ...], progress: Progress = SILENT, familiar: Familiar | None = None
 ) -> Reading:
     values, notices = np.empty((len(rows), len(table))), []
+    unlisted = np.zeros(len(rows))
     coded: dict[str, int] = {}
     for number, row in enumerate(rows):
         progress(number / len(rows))
@@ -41,7 +44,7 @@ def read_columns(
         answers = read_answers(table, row, span)
         if answers.placeholders:
             coded[row.column] = answers.placeholders
-        values[number] = answers.values
+        values[number], unlisted[number] = answers.values, len(answers.unlisted_rows) / max(len(table), 1)
         if len(answers.unlisted_rows):
             first, labels = int(answers.unlisted_rows[0]), labels_of(table.column(row.column))
             text = plural(
@@ -54,9 +57,8 @@ def read_columns(
                 found=labels.names[labels.codes[first]],
                 cell=table.address(first, row.column),
             )
-            notices.append(
-                Notice("unlisted_answers", text, "info" if row.scale == "categories" else "warning")
-            )
+            expected = row.scale == "categories" and unlisted[number] <= MANY_UNLISTED
+            notices.append(Notice("unlisted_answers", text, "info" if expected else "warning"))
     if coded:
         text = plural(
             "{count:,} cell holds a code such as 99, far from the other values, and counts as "
@@ -66,7 +68,7 @@ def read_columns(
             names=tuple(coded),
         )
         notices.append(Notice("placeholders", text, "warning"))
-    return Reading(values.T, tuple(notices))
+    return Reading(values.T, unlisted, tuple(notices))
 
 
 def persons_in(table: Table, id_column: str) -> Ints:
@@ -93,8 +95,9 @@ def score_people(scorer: Scorer, table: Table, reading: Reading, progress: Progr
         return np.where(scored, values.T, np.nan).T
 
     items = np.where(scored[:, None], why.items, -1)
+    names, nameless = _names(table, scorer)
     return People(
-        names=_names(table, scorer),
+        names=names,
         persons=persons_in(table, scorer.id_column),
         divisions=tuple(_division(table, name) for name in scorer.by_columns if table.find(name)),
         answered=answered,
@@ -104,27 +107,8 @@ def score_people(scorer: Scorer, table: Table, reading: Reading, progress: Progr
         explanation=Explanation(blanked(why.group_effects), items, blanked(why.item_effects)),
         reason_values=np.where(items >= 0, np.take_along_axis(answers, np.maximum(items, 0), axis=1), np.nan),
         measured=None,
-        notices=reading.notices,
+        notices=(*reading.notices, *nameless),
     )
-
-
-def apply(model: Model, table: Table) -> Model:
-    scorer = model.scorer
-    table = with_derived(table, scorer.derived, scorer.items)
-    absent = tuple(row.column for row in scorer.items if table.find(row.column) is None)
-    if absent:
-        text = msg("The model needs answers that this table lacks. Add these columns: {names}.", names=absent)
-        raise Problem("missing_questions", text)
-    reading = read_columns(table, scorer.items, familiar=scorer.familiar)
-    people = score_people(scorer, table, reading)
-    if np.isnan(people.predicted).all():
-        text = msg(
-            "Nobody answered {share:.0%} of the questions, so nobody can be scored.",
-            share=scorer.least_answered,
-        )
-        raise Problem("nobody_scored", text)
-    notices = [*scoring_notices(scorer, people), *_drift_notices(scorer, reading, people)]
-    return replace(model, people=people, totals=None, table_notices=tuple(notices), applied=True)
 
 
 def scoring_notices(scorer: Scorer, people: People) -> list[Notice]:
@@ -155,43 +139,23 @@ def scoring_notices(scorer: Scorer, people: People) -> list[Notice]:
     return notices
 
 
-def _drift_notices(scorer: Scorer, reading: Reading, people: People) -> list[Notice]:
-    notices = []
-    scored = ~np.isnan(people.predicted)
-    familiar, values = scorer.familiar, reading.values
-    names = np.array([row.column for row in scorer.items], dtype=object)
-    if (empty := np.isnan(values).all(axis=0)).any() and len(values) >= 10:
-        text = msg(
-            "Nobody answered {names}, so predictions are less sure than stated.", names=tuple(names[empty])
-        )
-        notices.append(Notice("unanswered_questions", text, "warning"))
-    far = np.mean((values < familiar.lowest) | (values > familiar.highest), axis=0) > _MANY_UNUSUAL
-    if far.any():
-        text = msg(
-            "Many answers to {names} lie far outside what the model has seen. Check their units and codes.",
-            names=tuple(names[far]),
-        )
-        notices.append(Notice("other_units", text, "warning"))
-    elif people.unusual[scored].mean() > _MANY_UNUSUAL:
-        text = msg(
-            "{share:.0%} of these people are unlike those that the model learnt from, so its accuracy may "
-            "not hold for them.",
-            share=float(people.unusual[scored].mean()),
-        )
-        notices.append(Notice("unlike_training", text, "warning"))
-    return notices
-
-
-def _names(table: Table, scorer: Scorer) -> tuple[str, ...]:
+def _names(table: Table, scorer: Scorer) -> tuple[tuple[str, ...], list[Notice]]:
     """Where a row has no name, its ID or else its number on the sheet stands in."""
     names = (table.source_rows + 1).astype(str).astype(object)
+    nameless = np.ones(len(table), dtype=bool)
     for name in (scorer.id_column, scorer.name_column):
         if name and (column := table.find(name)) is not None:
             labels = labels_of(column)
+            nameless &= labels.codes < 0
             names = np.where(
                 labels.codes >= 0, np.array([*labels.names, ""], dtype=object)[labels.codes], names
             )
-    return tuple(names.tolist())
+    text = plural(
+        "{count:,} row has no name or ID, and is listed by its row number on the sheet.",
+        "{count:,} rows have no name or ID, and are listed by their row numbers on the sheet.",
+        count=int(nameless.sum()),
+    )
+    return tuple(names.tolist()), [Notice("nameless_rows", text)] if nameless.any() else []
 
 
 def _division(table: Table, name: str) -> Division:

@@ -101,7 +101,7 @@ def _meaning_of_risk(model: Model) -> Message:
     outcomes, evaluation = model.scorer.outcomes, model.evaluation
     if evaluation.risk_cut is not None:
         return msg(
-            "“At risk” means measuring like the worst {share:.0%} of the sample on: {names}.",
+            "“At risk” means a result among the worst {share:.0%} of those measured, judged by: {names}.",
             share=evaluation.at_risk / evaluation.persons,
             names=tuple(row.column for row in outcomes),
         )

@@ -4,25 +4,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Floats, Ints
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen.invitations import Queue, breakdown, queue_of, totals_of
 from analyses.screen.model import Breakdown, Division, Model, People, Totals
 from analyses.screen.settings import Settings
-from messages import Text, msg
+from analyses.screen.shared_scorer import masked, without_traces
+from messages import Notice, Text, msg
 
 _MOST_STEPS = 100
 
 
 def without_people(settings: Settings, model: Model) -> tuple[Settings, Model]:
-    used = tuple(row for row in settings.scheme or () if row.role != "ignore")
+    used = tuple(masked(row, model) for row in settings.scheme or () if row.role != "ignore")
     settings = replace(settings, scheme=used)
     if model.people is None:
         return settings, model
     queue = queue_of(model.scorer, model.people)
-    totals = _shareable(model.people, queue) if len(queue.rows) >= SMALLEST_GROUP else None
-    notices = model.table_notices if totals else ()
-    return settings, replace(model, people=None, totals=totals, table_notices=notices)
+    if len(queue.rows) < SMALLEST_GROUP:
+        return settings, replace(without_traces(model), people=None, totals=None, table_notices=())
+    totals, notices = _shareable(model.people, queue), model.table_notices
+    shown = [counts.column for counts in totals.breakdowns]
+    if omitted := tuple(one.column for one in model.people.divisions if one.column not in shown):
+        text = msg(
+            "Counts by {names} are left out: subtracted from the others, they would reveal a group of "
+            "under five.",
+            names=omitted,
+        )
+        notices += (Notice("omitted_counts", text),)
+    return settings, replace(without_traces(model), people=None, totals=totals, table_notices=notices)
 
 
 def _shareable(people: People, queue: Queue) -> Totals:
@@ -31,15 +41,39 @@ def _shareable(people: People, queue: Queue) -> Totals:
     step = SMALLEST_GROUP * max(1, count // (SMALLEST_GROUP * _MOST_STEPS))
     steps = np.append(np.arange(0, count - SMALLEST_GROUP + 1, step), count)
     return Totals(
-        everyone=_withheld(totals.everyone),
-        breakdowns=tuple(_withheld(_pooled(people, queue, division)) for division in people.divisions),
+        everyone=_without_small_bands(totals.everyone),
+        breakdowns=_breakdowns(people, queue),
         measured_bands=_without_small(totals.measured_bands),
         invited=totals.invited[steps],
         found=totals.found[steps],
     )
 
 
-def _pooled(people: People, queue: Queue, division: Division) -> Breakdown:
+def _breakdowns(people: People, queue: Queue) -> tuple[Breakdown, ...]:
+    at_risk = np.full(len(people.names), np.nan) if people.measured is None else people.measured.at_risk
+    is_measured = ~np.isnan(at_risk[queue.rows])
+    breakdowns: list[Breakdown] = []
+    earlier: list[Ints] = []
+    any_blank = False
+    for division in people.divisions:
+        codes, names = _pooled(queue, division)
+        lines = codes[queue.rows]
+        if any(_differ_by_few(lines, other) for other in earlier):
+            continue
+        counts = breakdown(people, queue, division.column, codes, names)
+        cases = np.nan_to_num(counts.measured_at_risk)
+        shown = _without_small(cases, np.bincount(lines, is_measured, len(names)) - cases)
+        any_blank |= bool(np.isnan(shown).any())
+        # One column's counts could fill in the blanks of another's.
+        withheld = np.isnan(counts.measured_at_risk) | (any_blank and bool(earlier))
+        breakdowns.append(
+            _without_small_bands(replace(counts, measured_at_risk=np.where(withheld, np.nan, shown)))
+        )
+        earlier.append(lines)
+    return tuple(breakdowns)
+
+
+def _pooled(queue: Queue, division: Division) -> tuple[Ints, tuple[Text, ...]]:
     """Small faculties joined in one line, which grows until subtraction from the total reveals nobody."""
     codes = np.where(division.codes < 0, len(division.names), division.codes)
     sizes = np.bincount(codes[queue.rows], minlength=len(division.names) + 1)
@@ -51,23 +85,45 @@ def _pooled(people: People, queue: Queue, division: Division) -> Breakdown:
     lines = np.where(small, len(names), np.cumsum(~small) - 1)
     if sizes[small].any():
         names.append(msg("Small groups together"))
-    return breakdown(people, queue, division.column, lines[codes], tuple(names))
+    return lines[codes], tuple(names)
 
 
-def _withheld(counts: Breakdown) -> Breakdown:
-    # Where all but a few are at risk, the count says as much about each of them as a small one does.
-    nearly_all = counts.people - counts.measured_at_risk < SMALLEST_GROUP
-    return replace(
-        counts,
-        measured_at_risk=_without_small(counts.measured_at_risk, nearly_all),
-        bands=np.array([_without_small(line) for line in counts.bands]),
+def _differ_by_few(first: Ints, second: Ints) -> bool:
+    """Whether some lines of one column, less some of the other, come to one to four people.
+
+    With lines as nodes and each person an edge between their two lines, those people are a small cut.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components, maximum_flow
+
+    ends = np.array([first, first.max() + 1 + second], dtype=np.int32)
+    nodes = int(ends.max()) + 1
+    edges = np.ones(ends.size, dtype=np.int32)
+    graph = csr_array((edges, (ends.ravel(), ends[::-1].ravel())), shape=(nodes, nodes))
+    parts = connected_components(graph, directed=False)[1]
+    roots = np.unique(parts, return_index=True)[1][parts].tolist()
+    return any(
+        maximum_flow(graph, root, node).flow_value < SMALLEST_GROUP
+        for node, root in enumerate(roots)
+        if node != root
     )
 
 
-def _without_small(counts: Floats, also: Bools | bool = False) -> Floats:
-    """Counts of one to four become NaN, and so does a second where the total would give away the first."""
-    hidden = ((counts > 0) & (counts < SMALLEST_GROUP)) | also
-    others = np.where(hidden | ~(counts > 0), np.inf, counts)
-    if hidden.sum() == 1 and np.isfinite(others).any():
-        hidden[np.argmin(others)] = True
+def _without_small_bands(counts: Breakdown) -> Breakdown:
+    return replace(counts, bands=np.array([_without_small(line) for line in counts.bands]))
+
+
+def _without_small(counts: Floats, rest: Floats | None = None) -> Floats:
+    """Counts of one to four become NaN, and so do more, until the total gives none of them away.
+
+    `rest` is how many of each line's people are not in its count: "all but two" tells as much as "two".
+    """
+    rest = np.full(len(counts), np.inf) if rest is None else rest
+    people = counts + rest
+    hidden = (people > 0) & (((counts > 0) & (counts < SMALLEST_GROUP)) | (rest < SMALLEST_GROUP))
+    for line in np.argsort(np.where(counts > 0, counts, np.inf), kind="stable").tolist():
+        least = min(counts[hidden].sum(), rest[hidden].sum())
+        if not hidden.any() or (hidden.sum() > 1 and least >= SMALLEST_GROUP):
+            break
+        hidden[line] |= people[line] > 0
     return np.where(hidden, np.nan, counts)

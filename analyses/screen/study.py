@@ -140,7 +140,8 @@ def _telling(
         notices.append(Notice("constant_column", text, "warning"))
     numbers = list(kept.values())
     values = answers.values if len(numbers) == len(items) else answers.values.T[numbers].T
-    return tuple(items[number] for number in numbers), replace(answers, values=values), notices
+    answers = replace(answers, values=values, unlisted=answers.unlisted[numbers])
+    return tuple(items[number] for number in numbers), answers, notices
 
 
 def _persons(table: Table, settings: Settings, usable: Ints, blocks: tuple[Floats, ...]) -> tuple[Ints, Ints]:
@@ -176,7 +177,7 @@ def _order_by_content(rows: Ints, blocks: tuple[Floats, ...]) -> Ints:
 
 
 def _scrambled(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    product = bits * np.uint64(0x9E3779B97F4A7C15)
+    product: NDArray[np.uint64] = bits * np.uint64(0x9E3779B97F4A7C15)
     return product ^ (product >> np.uint64(29))
 
 

@@ -130,7 +130,7 @@ def faculties_table(view: View, totals: Totals) -> ResultTable:
     note = (
         None
         if view.listing
-        else msg("Groups of under five people are joined, and counts that small are blank.")
+        else msg("Groups of under five people are joined, and counts that could reveal so few are blank.")
     )
     return ResultTable("faculties", msg("Counts at risk"), tuple(columns), note=note, main=len(lines) <= 15)
 

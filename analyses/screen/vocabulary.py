@@ -17,9 +17,9 @@ ID = word_pattern(
 )
 # "Group code" and "ФИО куратора" are shared by many people.
 SHARED_LABEL = word_pattern(
-    "group course program major$ subject_code zip$ postal post_?code region district teacher tutor advis supervisor "
-    "групп направлени специальност программ дисциплин предмет регион район школы$ куратор преподават "
-    "руководител учител"
+    "group course program major$ subject_code zip$ postal post_?code region district teacher tutor "
+    "advis supervisor групп направлени специальност программ дисциплин предмет регион район школы$ куратор "
+    "преподават руководител учител"
 )
 ROW_NUMBER = re.compile(r"^(?:|n|no|nr|row|number|номер|п п|unnamed \d+)$")
 CONTACT = word_pattern("e_?mail phone_n telephone timestamp date$ телефон$ почта$ дата$ отметка_времени")

@@ -3,10 +3,12 @@ import zipfile
 import numpy as np
 import pytest
 
+from algorithms.cascade.coding import usual_span
 from analyses.applying import applied
 from analyses.saving import load_result, save_result
+from analyses.screen.answers import read_answers
+from analyses.screen.new_table import apply
 from analyses.screen.presenting import present
-from analyses.screen.scoring import apply
 from analyses.screen.settings import Question
 from analyses.screen.sharing import without_people
 from messages import LANGUAGES, Problem
@@ -94,3 +96,105 @@ def test_a_shared_report_on_a_faculty_leads_with_that_faculty(example):
     report = present(model, Question(faculty="Music"))
     assert say(report.headline).startswith("Music: ")
     assert say(report.findings[0]) == f"Everyone: {say(example.report.headline)}"
+
+
+def shared_model(result):
+    return without_people(result.project.settings, result.model)[1]
+
+
+def shared_text(result, path):
+    save_result(result, path, say, "shared")
+    with zipfile.ZipFile(path) as book:
+        return "".join(book.read(part).decode(errors="ignore") for part in book.namelist())
+
+
+def test_a_small_group_cannot_be_had_as_a_faculty_less_its_other_groups(survey):
+    survey.columns["Faculty"] = ["North"] * 100 + ["South"] * 100
+    survey.columns["Group"] = ["N1"] * 50 + ["N2"] * 49 + ["N3"] + ["S1"] * 50 + ["S2"] * 46 + ["S3"] * 4
+    survey.columns["Year"] = [1, 2] * 100
+    model = shared_model(survey.fit(by=("Faculty", "Group", "Year")))
+    assert [counts.column for counts in model.totals.breakdowns] == ["Faculty", "Year"]
+    assert "omitted_counts" in [notice.code for notice in model.table_notices]
+
+
+def test_blank_counts_cannot_be_worked_out_from_the_total(survey):
+    places = np.argsort(np.argsort(survey.columns["mark"]))
+    faculties = np.array(["C", "D"])[places % 2]
+    # A and B each have one person at risk, and E has one person measured.
+    for name, members in (("A", [0, *range(100, 110)]), ("B", [1, *range(110, 120)]), ("E", range(120, 130))):
+        faculties[np.isin(places, members)] = name
+    for row in np.flatnonzero(faculties == "E")[1:]:
+        survey.columns["mark"][row] = None
+    survey.columns["Faculty"] = faculties.tolist()
+    totals = shared_model(survey.fit()).totals
+    counts = dict(zip(totals.breakdowns[0].names, totals.breakdowns[0].measured_at_risk, strict=True))
+    assert np.isnan([counts[name] for name in "ABE"]).all()
+    assert 5 <= totals.everyone.measured_at_risk[0] - np.nansum(list(counts.values())) < 30
+
+
+def test_the_published_coding_shares_nobodys_extreme_value(survey, tmp_path):
+    survey.columns["mark"][0], survey.columns["luck"][0] = 98.7654, 5.4321
+    result = survey.fit(coding="published")
+    text = shared_text(result, tmp_path / "shared.xlsx")
+    assert "98.7654" not in text and "5.4321" not in text and "rounded in this copy" in text
+    assert result.model.scorer.cascade.outcome_curves[0].values[-1] == 98.7654
+    again = apply(shared_model(result), survey.table()).people.predicted
+    assert np.corrcoef(again, result.model.people.predicted)[0, 1] > 0.98
+
+
+def test_a_nearly_constant_answer_shares_nobodys_extreme_value():
+    days = np.append(np.zeros(993), [1, 2, 2, 3, 5, 8, 49])
+    assert usual_span(days) == (0, 10)
+
+
+def test_rare_answers_are_not_shared_and_the_others_score_the_same(survey, tmp_path):
+    survey.columns["sleep"] = ["under 7 hours", "7 hours", "over 7 hours"] * 66 + [
+        "3 hours, twins",
+        "7 hours",
+    ]
+    survey.columns["home"] = ["hall", "flat"] * 99 + ["Hermitage", "flat"]
+    survey.columns["nap"] = ["under 10 min", "over 20 min"] * 99 + ["over 20 min", "15 min in chapel"]
+    survey.change("sleep", scale="higher")
+    survey.change("home", scale="higher", order=("hall", "Hermitage", "flat"))
+    survey.change("nap", scale="higher", order=("under 10 min", "15 min in chapel", "over 20 min"))
+    result = survey.fit()
+    assert read_answers(survey.table(), result.model.scorer.items[3]).values[198] == pytest.approx(3)
+    save_result(result, tmp_path / "project.xlsx", say, "project")
+    text = shared_text(load_result(open_source(tmp_path / "project.xlsx")), tmp_path / "shared.xlsx")
+    assert "7 hours" in text and not any(secret in text for secret in ("twins", "Hermitage", "chapel"))
+    again = apply(shared_model(result), survey.table()).people.predicted
+    assert again[:198] == pytest.approx(result.model.people.predicted[:198])
+
+
+def test_next_years_headers_may_be_punctuated_and_numbered_otherwise(survey, table_of):
+    model = survey.fit().model
+    spelling = {"Name": "Full name", "Faculty": "Department", "sport": "3. Sport?", "smoking": "1) smoking:"}
+    people = apply(model, table_of({spelling.get(k, k): cells for k, cells in survey.columns.items()})).people
+    assert np.array_equal(people.predicted, model.people.predicted)
+    assert people.names == model.people.names and people.divisions[0].column == "Department"
+    twice = {"1. sport": survey.columns["sport"], "2. sport": survey.columns.pop("sport")}
+    with pytest.raises(Problem, match="missing_questions"):
+        apply(model, table_of(survey.columns | twice))
+
+
+def test_row_numbers_that_stand_for_names_are_announced(survey):
+    model = survey.fit().model
+    del survey.columns["Name"]
+    assert "nameless_rows" in [notice.code for notice in apply(model, survey.table()).people.notices]
+
+
+def test_a_reworded_step_of_a_scale_is_refused_and_not_averaged(survey):
+    model = survey.fit().model
+    survey.columns["sport"] = [answer.replace("never", "not for me") for answer in survey.columns["sport"]]
+    with pytest.raises(Problem, match="new_answers") as raised:
+        apply(model, survey.table())
+    assert "not for me" in say(raised.value.text)
+    survey.change("sport", order=("rarely", "sometimes", "often", "always"))
+    assert apply(survey.fit().model, survey.table()).applied
+
+
+def test_codes_shifted_by_one_are_noticed(survey):
+    model = survey.fit().model
+    assert not apply(model, survey.table()).table_notices
+    survey.columns["smoking"] = [answer + 1 for answer in survey.columns["smoking"]]
+    assert [notice.code for notice in apply(model, survey.table()).table_notices] == ["shifted_answers"]

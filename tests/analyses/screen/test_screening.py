@@ -6,8 +6,8 @@ import pytest
 from algorithms.cascade.simulation import simulate
 from algorithms.progress import Cancelled, Progress
 from analyses.screen.fitting import fit, refine
+from analyses.screen.new_table import apply
 from analyses.screen.presenting import present
-from analyses.screen.scoring import apply
 from analyses.screen.settings import Question
 from benchmarks.screen_cases import nhanes_adults, pupils, simulated
 from messages import LANGUAGES, Problem
