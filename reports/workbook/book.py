@@ -36,7 +36,7 @@ class Book:
         # Excel keeps this name for itself.
         self._names = {"history"}
 
-    def add_sheet(self, title: Text) -> Sheet:
+    def add_sheet(self, title: Text, side_margin: float = 0.5) -> Sheet:
         """A sheet under the nearest name that Excel allows, set up to print on A4."""
         wanted = " ".join(re.sub(r"[\[\]:*?/\\']", "-", writable(self.language(title))).split()) or "-"
         name, attempt = _shortened(wanted, ""), 1
@@ -46,7 +46,7 @@ class Book:
         self._names.add(name.casefold())
         sheet = self.workbook.add_worksheet(name)
         sheet.set_paper(_A4)
-        sheet.set_margins(left=0.5, right=0.5, top=0.6, bottom=0.7)
+        sheet.set_margins(left=side_margin, right=side_margin, top=0.6, bottom=0.7)
         sheet.set_footer("&L&8Merilo · &A&R&8&P / &N")
         return sheet
 

@@ -1,6 +1,7 @@
 """What Excel's charts of every kind share: colours, axes, and the sheet that holds their numbers."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ _NAMED_COLOURS = {"muted": "#B4BCC6", "alert": "#D55E00", "focus": "#111111"}
 _SYMBOLS = ("circle", "square", "diamond", "triangle")
 _NAMED_SYMBOLS = {"muted": "circle", "alert": "triangle", "focus": "diamond"}
 _DASHES = ("solid", "long_dash", "dash_dot", "square_dot")
+_MOST_TICK_DECIMALS = 8
 
 
 def colour(tone: Tone) -> str:
@@ -72,7 +74,7 @@ def axis_options(book: Book, axis: Axis) -> Options:
 
 
 def round_range(axis: Axis, values: Sequence[Floats]) -> Options:
-    """Limits and a step for a number axis. Left alone, Excel stretches most axes down to zero."""
+    """Limits, a step and a format for a number axis. Left alone, Excel stretches most axes down to zero."""
     known = np.concatenate([np.empty(0), *(part[np.isfinite(part)] for part in values)])
     low, high = axis.limits or ((float(known.min()), float(known.max())) if len(known) else (0.0, 1.0))
     low, high = sorted((low, high))
@@ -84,8 +86,16 @@ def round_range(axis: Axis, values: Sequence[Floats]) -> Options:
     if axis.format.endswith(".0f"):
         step = max(step, 1)
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-    limits = {"min": first * step, "max": last * step, "major_unit": step}
-    return {name: float(f"{value:.12g}") for name, value in limits.items()}
+    # Ticks count from the bottom, so the top may stay where it was set: 102% must not become 120%.
+    limits = {"min": first * step, "max": high if axis.limits else last * step, "major_unit": step}
+    options: Options = {name: float(f"{value:.12g}") for name, value in limits.items()}
+    return options | {"num_format": number_format(_tick_spec(axis.format, step))}
+
+
+def _tick_spec(spec: str, step: float) -> str:
+    """The spec with just the decimals that tell the ticks apart: 10% for 10.0%, and 0.05 for 0.1."""
+    needed = max(0, -math.floor(math.log10(step) + 1e-9) - 2 * spec.endswith("%"))
+    return re.sub(r"\.\d+", f".{needed}", spec) if needed <= _MOST_TICK_DECIMALS else ""
 
 
 class ChartData:

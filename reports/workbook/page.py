@@ -16,7 +16,8 @@ CHART_WIDTH = 700
 _HEADING: Style = {"bold": True, "font_size": 12, "font_color": INK, "bottom": 1, "bottom_color": INK}
 _RULED: Style = {**BODY, "bottom": 1, "bottom_color": RULE}
 _LABEL_WIDTH, _VALUE_WIDTH = 46, 53
-_PRINT_SCALE = 90
+# In inches. Between these margins the page prints at about 90%.
+_SIDE_MARGIN = 0.85
 # In points: A4 less its margins, at that scale, with some slack for the printer.
 _PAGE_HEIGHT = 820
 _TALLEST_ROW = 409
@@ -42,11 +43,12 @@ def _pieces(text: str) -> list[str]:
 class Page:
     def __init__(self, book: Book, title: Text) -> None:
         self.book = book
-        self.sheet = book.add_sheet(title)
+        self.sheet = book.add_sheet(title, _SIDE_MARGIN)
         self.sheet.hide_gridlines(2)
         self.sheet.set_column(0, 0, _LABEL_WIDTH)
         self.sheet.set_column(1, 1, _VALUE_WIDTH)
-        self.sheet.set_print_scale(_PRINT_SCALE)
+        # Columns are as wide as the font makes them, so a fixed scale could cut every line in two.
+        self.sheet.fit_to_pages(1, 0)
         self.sheet.ignore_errors({"number_stored_as_text": "A1:B1048576"})
         self._row = 0
         self._filled = 0.0

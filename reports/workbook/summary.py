@@ -41,9 +41,10 @@ class ReportSheets:
         self.add_tables(report.tables, report.group if others else None, progress.part(0.0, 0.5))
         for chart in report.charts:
             if series := heat_map_of(chart):
-                sheet = book.add_sheet(msg("{title} (map)", title=chart.title))
+                title = msg("{title} (map)", title=chart.title)
+                sheet = book.add_sheet(title)
                 add_heat_map(book, sheet, chart, series)
-                self.list_sheet(sheet, chart.title, msg("Heat map"))
+                self.list_sheet(sheet, title, msg("Heat map"))
         self._charts = Page(book, msg("Charts")) if self._rest else None
         if self._charts:
             self.list_sheet(
@@ -114,7 +115,13 @@ def _add_figures(page: Page, report: Report) -> None:
     for figure in report.figures:
         value = figure.value
         if figure.text is None and value is not None and not isinstance(value, str) and math.isfinite(value):
-            shown = float(value) if figure.format else float(f"{value:.6g}") if value % 1 else float(value)
-            page.pair(figure.label, shown, number_format(figure.format))
+            page.pair(figure.label, _as_shown(value, figure.format), number_format(figure.format))
         else:
             page.pair(figure.label, figure_text(figure, page.book.language))
+
+
+def _as_shown(value: float, spec: str) -> float:
+    """Rounded here, since Excel would show 90.5% as 91% under a sentence that says 90%."""
+    if not value % 1:
+        return float(value)
+    return float(format(value, spec or ".6g").replace(",", "").replace("%", "e-2"))

@@ -8,12 +8,16 @@ import numpy as np
 import openpyxl
 import pytest
 
-from algorithms.progress import Cancelled, Progress
+from algorithms.progress import SILENT, Cancelled, Progress
 from analyses.saving import save_result
-from messages import Problem
+from messages import Problem, msg
+from reports.charts import Axis
+from reports.report import Figure, Report
 from reports.workbook import book as book_module
 from reports.workbook.book import Book
+from reports.workbook.chart_parts import round_range
 from reports.workbook.listing import Listed, add_listing, number_format
+from reports.workbook.summary import ReportSheets
 from tests.toy_method import toy_result
 from tests.workbooks import EN, HOSTILE, all_text, needs_libreoffice, resaved, saved, sheet_values
 
@@ -34,6 +38,37 @@ def test_a_table_sheet_is_formatted(tmp_path):
     assert sheet["E5"].number_format == "0.00"
     lit = [row[0].fill.fill_type == "solid" for row in sheet.iter_rows(min_row=5)]
     assert lit == (result.model.scores > 50).tolist()
+
+
+def test_pages_print_one_sheet_wide_in_any_font_and_their_links_differ(tmp_path):
+    book = openpyxl.load_workbook(saved(toy_result(), tmp_path / "a.xlsx"))
+    for name in ("Summary", "Charts", "Method and source"):
+        assert book[name].sheet_properties.pageSetUpPr.fitToPage
+        assert (book[name].page_setup.fitToWidth or 1, book[name].page_setup.fitToHeight) == (1, 0)
+    assert "map (map)" in [cell.value for cell in book["Summary"]["A"] if cell.hyperlink]
+
+
+@pytest.mark.parametrize(
+    ("spec", "top", "shown"),
+    [(".1%", 0.33, "0%"), (".0%", 0.03, "0.0%"), (".1f", 96, "0"), (".1f", 0.4, "0.00"), ("", 5, "General")],
+)
+def test_ticks_have_the_decimals_that_their_step_needs(spec, top, shown):
+    assert round_range(Axis("x", format=spec), [np.array([0, top])])["num_format"] == shown
+
+
+def test_a_key_figure_is_rounded_as_the_sentences_round_it(tmp_path):
+    figures = [(0.905, ".0%"), (1234.5, ",.0f"), (-0.125, "+.2f"), (1 / 3, ""), (1234567, "")]
+    report = Report(msg("Summary"), figures=tuple(Figure("f", msg("Value"), *figure) for figure in figures))
+    book = Book(EN)
+    ReportSheets(book, "", report, (), SILENT).finish("", SILENT)
+    book.save(tmp_path / "a.xlsx")
+    shown = [row[1] for row in sheet_values(tmp_path / "a.xlsx")["Summary"] if row[0] == "Value"]
+    assert shown == [0.9, 1234, -0.12, 0.333333, 1234567]
+
+
+def test_an_axis_of_shares_has_no_tick_above_its_limit():
+    found = round_range(Axis("x", format=".0%", limits=(0, 1.02)), [])
+    assert (found["min"], found["max"], found["major_unit"]) == (0, 1.02, 0.2)
 
 
 def test_a_missing_value_is_an_empty_cell_with_no_formula(tmp_path):
