@@ -1,10 +1,10 @@
-"""A saved analysis on new data: scored by its frozen model, or fitted again with its settings."""
+"""A saved analysis on new data: pointed at another file, and scored by its frozen model."""
 
 from dataclasses import replace
 
 from algorithms.progress import SILENT, Progress
 from analyses.catalog import METHODS
-from analyses.project import Project, Result, run
+from analyses.project import Project, Result
 from messages import Problem, msg
 from sheets.reading import ReadingChoices
 from sheets.source import Source
@@ -37,16 +37,6 @@ def applied(result: Result, table: Table, progress: Progress = SILENT) -> Result
         raise Problem("nothing_to_apply", text)
     progress(0.0)
     return Result(replace(result.project, edits=()), table, apply(result.model, table), applied=True)
-
-
-def rerun(result: Result, table: Table | None = None, progress: Progress = SILENT) -> Result:
-    """The same settings, fitted to `table`, or again to the result's own data."""
-    if table is not None:
-        return run(replace(result.project, edits=()), table, progress)
-    # Rows that a saved model scored have no outcomes to fit to.
-    if result.applied:
-        return applied(result, own_table(result), progress)
-    return run(result.project, own_table(result), progress)
 
 
 def own_table(result: Result) -> Table:

@@ -15,7 +15,7 @@ from analyses.sharing import shared_result
 from analyses.stored.codec import encode
 from analyses.stored.layout import FORMAT_VERSION, PROJECT_SHEET, VALUES_SHEET
 from analyses.stored.results import MALFORMED, decode_project, restore_result, store_result
-from messages import LANGUAGES, Language, Message, Problem, msg
+from messages import LANGUAGES, Language, Message, Problem, Text, msg
 from reports.files import check_target
 from reports.workbook.book import Book
 from reports.workbook.cells import Cells
@@ -114,11 +114,18 @@ def _add_named_list(book: Book, result: Result, progress: Progress) -> None:
 
 
 def _subtitle(result: Result) -> Message:
-    parts = [result.report.subject, None if result.table is None else result.table.source]
+    parts: list[Text | None] = [result.report.subject, None if result.table is None else result.table.source]
+    # At the top, where whoever forwards the file will see it.
+    if _holds_people(result):
+        parts.append(msg("Holds personal data"))
     title = METHODS[result.project.method].title
     for part in filter(None, parts):
         title = msg("{group} · {title}", group=title, title=part)
     return title
+
+
+def _holds_people(result: Result) -> bool:
+    return result.table is not None and result.project.analysis.without_people is not None
 
 
 def _contents(result: Result) -> Message:
@@ -126,7 +133,7 @@ def _contents(result: Result) -> Message:
         return msg(
             "This workbook may be shared: it holds no names, no people’s rows and no groups under five."
         )
-    if result.project.analysis.without_people is not None:
+    if _holds_people(result):
         return msg(
             "This workbook holds personal data: every person’s row, with any names. "
             "To hand the result on, export the shareable form from Merilo."

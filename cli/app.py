@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import pairwise
+from pathlib import Path
 
 from cli.commands import COMMANDS, split_command
 from cli.console import usable_streams
@@ -25,7 +26,7 @@ def run(arguments: Sequence[str]) -> int:
         except HelpShown:
             pass
         except Problem as problem:
-            print(language(problem.text), file=sys.stderr)
+            print(language.unabridged(problem.text), file=sys.stderr)
             return _UNUSABLE
         except KeyboardInterrupt:
             return _INTERRUPTED
@@ -47,6 +48,9 @@ def _dispatch(command: str, arguments: list[str], language: Language) -> None:
         print(f"Merilo {VERSION}")
     elif command in ("-h", "--help"):
         _print_overview(language)
+    elif command.startswith("-") or (command not in COMMANDS and Path(command).suffix):
+        text = msg("Write a command first, and then the file. The commands: {names}.", names=tuple(COMMANDS))
+        raise wrong_call(text)
     elif command not in COMMANDS:
         nearest = tuple(get_close_matches(command.casefold(), COMMANDS)) or tuple(COMMANDS)
         raise wrong_call(msg("There is no command “{name}”. Try: {names}.", name=command, names=nearest))

@@ -1,6 +1,5 @@
 """The names of the commands, known without importing what they run."""
 
-import os
 from collections.abc import Sequence
 
 from analyses.catalog import METHODS
@@ -14,6 +13,7 @@ COMMANDS: dict[str, Message] = {
     "apply": msg("Score new rows with the model or the frozen weights in a saved workbook."),
     "example": msg("Write a method’s fictional example, which also serves as a template."),
 }
+_WINDOW_FLAGS = ("--lang", "--self-check")
 
 
 def split_command(arguments: Sequence[str]) -> tuple[str, list[str]]:
@@ -28,6 +28,5 @@ def is_batch_call(arguments: Sequence[str]) -> bool:
     word, rest = split_command(arguments)
     if word in COMMANDS or word in ("-h", "--help", "--version"):
         return True
-    # A mistyped command must fail in a script, not open a window that waits for ever.
-    followed = any(argument.partition("=")[0] not in ("--lang", *LANGUAGES) for argument in rest)
-    return followed and word.isalpha() and not os.access(word, os.F_OK)
+    # The window takes one file, so anything more means a command that was mistyped or left out.
+    return bool(word) and any(other.partition("=")[0] not in (*_WINDOW_FLAGS, *LANGUAGES) for other in rest)

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from algorithms.progress import Progress
-from analyses.applying import applied, for_new_source, own_table, rerun
+from analyses.applying import applied, for_new_source, own_table
 from analyses.project import Result
 from analyses.saving import load_result
 from cli import method_flags, output
@@ -31,7 +31,7 @@ def from_saved(command: str, words: list[str], language: Language) -> None:
     with progress_line(language) as progress:
         reading = progress.part(0.0, 0.2, msg("Reading the file"))
         saved = load_result(open_source(paths[0], reading.part(0.0, 0.3)), reading.part(0.3, 1.0))
-        # Rows that a saved model scored are only scored again, so no setting could take effect.
+        # Rows that a saved model scored keep their scores, so no setting could take effect.
         if command == "rerun" and not (saved.applied and len(paths) == 1):
             method_flags.add_settings_flags(parser, saved.project.method)
         method_flags.add_question_flags(parser, saved.project.method)
@@ -53,9 +53,9 @@ def _computed(
     if len(arguments.operands) == 1:
         if with_reading_flags(project.reading, arguments) != project.reading:
             raise wrong_call(msg("Options for reading need a file to read: give it after the workbook."))
-        if saved.applied:
-            return rerun(saved, None, progress)
-        return run_with_flags(project, own_table(saved), arguments, language, progress)
+        table = own_table(saved)
+        # Scored rows have nothing to fit, and the model that scored them is not kept as it then was.
+        return saved if saved.applied else run_with_flags(project, table, arguments, language, progress)
     source = open_source(arguments.operands[1], progress.part(0.0, 0.2, msg("Reading the file")))
     project, table = read_for(for_new_source(project, source), source, arguments, progress.part(0.2, 0.4))
     if command == "apply":

@@ -5,8 +5,9 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from analyses.applying import applied, rerun
+from analyses.applying import applied
 from analyses.catalog import METHODS
+from analyses.project import run
 from analyses.saving import is_result_workbook, project_from_text, project_to_text, save_example
 from analyses.stored.codec import encode
 from messages import Problem
@@ -42,17 +43,18 @@ def test_a_project_reopens_exactly_with_no_refit(method, tmp_path, monkeypatch):
 @every_method
 def test_rerun_from_the_workbook_alone_gives_the_same_result(method, tmp_path):
     result = example_result(method)
-    assert_same_result(rerun(reopened(saved(result, tmp_path / "a.xlsx"))), result)
+    again = reopened(saved(result, tmp_path / "a.xlsx"))
+    assert_same_result(run(again.project, again.table), result)
 
 
 @pytest.mark.parametrize("method", ["curve", "screen", "index"])
-def test_an_applied_result_is_saved_and_repeated_as_one(method, tmp_path):
+def test_an_applied_result_is_saved_and_reopened_as_one(method, tmp_path):
     result = example_result(method)
     scored = applied(reopened(saved(result, tmp_path / "model.xlsx")), result.table)
     assert_same_result(scored, applied(result, result.table))
     again = reopened(saved(scored, tmp_path / "scored.xlsx"))
     assert again.applied
-    assert_same_result(rerun(again), scored)
+    assert_same_result(again, scored)
 
 
 @needs_libreoffice

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms.progress import SILENT
-from analyses.applying import applied, rerun
+from analyses.applying import applied, own_table
 from analyses.catalog import METHODS
 from analyses.options import Pick, options_of
 from analyses.project import Project, run
@@ -100,8 +100,16 @@ def test_the_shared_form_reopens_applies_and_shares_again(method, tmp_path):
     assert_same_result(shared_result(shared), shared)
     assert "Telltale 7" in applied(shared, result.table).report.table("rows").column("name").values
     with pytest.raises(Problem) as caught:
-        rerun(shared)
+        own_table(shared)
     assert caught.value.code == "no_data_saved"
+
+
+def test_only_a_workbook_with_people_says_so_in_its_first_line(tmp_path):
+    cases = [("curve", "project"), ("curve", "shared"), ("audit", "project")]
+    paths = [
+        saved(example_result(method), tmp_path / f"{method}-{form}.xlsx", form) for method, form in cases
+    ]
+    assert ["personal data" in sheet_values(path)["Summary"][0][0] for path in paths] == [True, False, False]
 
 
 def test_a_large_faculty_stays_in_focus_and_a_person_does_not():

@@ -96,6 +96,13 @@ def test_rerun_and_apply_work_from_the_saved_workbook(merilo):
     assert "merilo rerun" in merilo("curve result.xlsx", status=2)
 
 
+def test_rerun_of_scored_rows_keeps_their_places(merilo, shared):
+    panel = str(shared("data/panels/world_happiness_panel.xls"))
+    merilo(["index", panel, "--lower-is-better", "Negative affect", "--to", "2019", "-o", "index.xlsx"])
+    scored = merilo(["apply", "index.xlsx", panel, "--json", "-o", "scored.xlsx"])
+    assert_close(merilo("rerun scored.xlsx --json"), scored)
+
+
 def test_several_league_tables_each_get_an_object_and_their_own_sheets(merilo):
     header, *rows = METHODS["audit"].load().example(EN).rows
     with Path("a.csv").open("w", encoding="utf-8", newline="") as file:
@@ -210,6 +217,11 @@ def test_anything_else_opens_the_window(line, monkeypatch):
     monkeypatch.setitem(sys.modules, "gui.app", SimpleNamespace(run=lambda arguments: ["window", *arguments]))
     assert not is_batch_call(line.split())
     assert main.main(line.split()) == ["window", *line.split()]
+
+
+@pytest.mark.parametrize("line", ["league.xlsx --json", "--json audit league.xlsx", "league.xlsx audit"])
+def test_a_call_with_no_command_first_lists_them_all(merilo, line):
+    assert ", ".join(COMMANDS) in merilo(line, status=2)
 
 
 def test_a_process_with_no_standard_streams_still_saves(tmp_path, monkeypatch):
