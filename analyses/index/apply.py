@@ -110,7 +110,7 @@ def _completed(model: Model, data: Observations) -> tuple[Observations, tuple[Se
     enough &= well_covered((~missing).sum(axis=(1, 2)))[:, None]
     # Letting in a unit that the published index set aside would move the published places.
     left_out = tuple(item.name for item in model.set_aside if item.kind == "unit")
-    excluded = (units < 0) & (unit_positions(data.units, left_out) >= 0)
+    excluded = unit_positions(data.units, left_out) >= 0
     scored = published | (enough & ~np.isnan(values).any(axis=-1) & ~((periods >= 0)[:, None] & excluded))
     if not scored.any():
         text = msg(

@@ -188,14 +188,17 @@ def _about_robustness(view: View) -> list[Message]:
         return []
     shifts = view.variant_shifts.mean(axis=1)
     sentences = [
-        msg(
-            "With equal weights, places would move by {equal:.1f} on average. "
+        msg("With equal weights, places would move by {equal:.1f} on average.", equal=float(shifts[0]))
+    ]
+    if shifts.argmax() > 0:
+        text = msg(
             "The largest average shift, {most:.1f}, comes from this alternative: {variant}.",
-            equal=float(shifts[0]),
             most=float(shifts.max()),
             variant=variant_label(view, view.model.variants[int(shifts.argmax())]),
         )
-    ]
+    else:
+        text = msg("None of the other alternatives that were tried moves them more.")
+    sentences.append(text)
     if view.focus is not None:
         own = view.variant_places[:, view.focus]
         text = msg(

@@ -90,3 +90,12 @@ def test_a_renamed_unit_is_pointed_out(model, values):
     rows[1][0] = "New Land"
     found = notices(applied(model, rows))
     assert "Land 00" in found["units_gone"] and "New Land" in found["units_new"]
+
+
+def test_applying_an_applied_index_again_moves_no_place(model, values):
+    table = table_of(rows_of(values))
+    once = ANALYSIS.apply(model, table)
+    twice = ANALYSIS.apply(once, table)
+    assert "Land 08" in [item.name for item in once.set_aside]
+    np.testing.assert_array_equal(twice.data.values, once.data.values)
+    assert "revised_data" not in [notice.code for notice in twice.notices]
