@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
@@ -44,9 +45,7 @@ def self_check(language: str | None) -> int:
         os.environ["MERILO_HOME"] = folder
         window = MainWindow(language)
         window.show()
-        watchdog = QTimer(window, interval=100)
-        watchdog.timeout.connect(lambda: _dismiss_message(failures))
-        watchdog.start()
+        dismiss_messages(window, lambda text: failures.append(RuntimeError(text)))
         for method in METHODS.values():
             before = len(failures)
             try:
@@ -68,11 +67,17 @@ def self_check(language: str | None) -> int:
     return 1 if failures else 0
 
 
-def _dismiss_message(failures: list[BaseException]) -> None:
-    """Nobody is there to answer a message, and any message means that something failed."""
-    if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
-        failures.append(RuntimeError(box.text()))
-        box.close()
+def dismiss_messages(window: MainWindow, note: Callable[[str], object]) -> None:
+    """For runs with nobody there to answer a message: close each one, and pass its text on."""
+
+    def dismiss() -> None:
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            note(box.text())
+            box.close()
+
+    watchdog = QTimer(window, interval=100)
+    watchdog.timeout.connect(dismiss)
+    watchdog.start()
 
 
 def _check(window: MainWindow, method: str, folder: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from gui.app import start_application
 from gui.main_window import MainWindow
-from gui.self_check import settle
+from gui.self_check import dismiss_messages, settle
 
 
 def parse() -> argparse.Namespace:
@@ -75,6 +75,7 @@ def main() -> None:
         window.appearance.present(options.present)
         window.resize(*map(int, options.size.split("x")))
         window.show()
+        dismiss_messages(window, print)
         take_pictures(window, options)
         window.commands.session.begin(None)
         window.close()

@@ -24,6 +24,11 @@ def resident_megabytes():
     return int(statm.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20 if statm.exists() else 0
 
 
+def python_threads():
+    """Python keeps a placeholder for any QThread that it once saw. `settle` checks those threads."""
+    return [each.name for each in threading.enumerate() if not each.name.startswith("Dummy")]
+
+
 class Walker:
     def __init__(self, user, seed):
         self.user, self.random = user, random.Random(seed)
@@ -179,14 +184,14 @@ def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monke
         return dialog.result()
 
     monkeypatch.setattr(Dialog, "exec", glance)
-    walker, threads, sizes = Walker(user, seed), threading.active_count(), []
+    walker, threads, sizes = Walker(user, seed), python_threads(), []
     for step in range(STEPS):
         walker.step()
         if step % 20 == 0:
             gc.collect()
             sizes.append(resident_megabytes())
     settle()
-    assert threading.active_count() == threads
+    assert python_threads() == threads
     # By the middle of the walk every library is loaded and every cache is warm.
     middle, end = max(sizes[: len(sizes) // 2]), max(sizes)
     print(f"{STEPS} actions; peak memory {middle:.0f} MB in the first half, {end:.0f} MB in all")
