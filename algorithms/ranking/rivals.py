@@ -11,11 +11,18 @@ from algorithms.ranking.weights import is_plain, simplest
 
 # Log odds that a second formula must have over chance.
 _EVIDENCE = 9.0
+# The chance that a handful of adjusted rows fits other weights by luck.
+_LUCK = 1e-3
 
 
 def second_group(fit: Fit, formula: Formula, rng: np.random.Generator) -> tuple[Formula, Bools] | None:
     """Another formula with its rows, where they have as good a claim to be the honest ones."""
-    return _plainer(fit, formula) or _shifted(fit, formula) or _reweighted(fit, rng)
+    return (
+        _plainer(fit, formula)
+        or _shifted(fit, formula)
+        or _reweighted(fit, rng)
+        or _reweighted_handful(fit, formula)
+    )
 
 
 def hidden_weight(fit: Fit, formula: Formula) -> float:
@@ -92,6 +99,26 @@ def _reweighted(fit: Fit, rng: np.random.Generator) -> tuple[Formula, Bools] | N
     if 2 * other.size < fit.size and (3 * other.size < count or _same_weights(fit, members)):
         return None
     return formula, members
+
+
+def _reweighted_handful(fit: Fit, formula: Formula) -> tuple[Formula, Bools] | None:
+    """Rows too few to search can still all fit other weights with the same scale and intercept."""
+    from scipy.special import betainc
+
+    outside, shifts = ~fit.core, len(formula.coefficients) - 1
+    freedom = int(np.count_nonzero(outside)) - shifts
+    if not 2 <= freedom <= 4:
+        return None
+    parts, gaps = fit.rows.design[outside, :-1], fit.residuals[outside]
+    contrasts = parts[:, :-1] - parts[:, -1:]
+    moved = np.linalg.lstsq(contrasts, gaps)[0]
+    left = gaps - contrasts @ moved
+    other = Formula(
+        formula.coefficients + np.append(moved, -moved.sum()), formula.intercept, formula.geometric
+    )
+    within = np.sqrt(left @ left / freedom) <= 2 * fit.spread.mean()
+    luck = betainc(freedom / 2, shifts / 2, (left @ left) / (gaps @ gaps))
+    return (other, outside) if within and luck < _LUCK and other.coefficients.min() >= 0 else None
 
 
 def _same_weights(fit: Fit, members: Bools) -> bool:

@@ -20,6 +20,9 @@ _CLEAR = 5.8
 _CLEAR_OF_ESTIMATE = 4.0
 # How many times further it must lie, at most, where there are signs of noise.
 _WARY = 2.5
+# So few exceptions may be the tail of a noise too faint to widen the core, and must lie further out still.
+_FEW = 3
+_WARY_OF_FEW = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,8 @@ def separation(fit: Fit) -> Separation:
     gaps = np.abs(fit.gaps)
     close = int(np.count_nonzero(outside & (gaps <= limits) & (fit.leverage < 1)))
     limits = limits * _wariness(fit, close)
+    if (few := int(np.count_nonzero(outside & (gaps > limits)))) <= _FEW:
+        limits = limits * _wariness_of_few(fit, few)
     beyond = outside & (gaps > limits)
     if beyond.any() and fit.inverse.any():
         beyond &= ~_explained_by_curvature(fit)
@@ -56,6 +61,28 @@ def _wariness(fit: Fit, close: int) -> float:
     excess = (fit.noise - 1) * math.sqrt(2 * max(fit.freedom, 1))
     share = close / max(len(fit.rows) - fit.size, 1)
     return float(max(np.interp(excess, (2, 3.5), (1, _WARY)), np.interp(share, (0.1, 0.5), (1, _WARY))))
+
+
+def _wariness_of_few(fit: Fit, few: int) -> float:
+    """Grows with the odds of noise, and less so the more exceptions its tail would have to supply."""
+    growth = (_evidence_for_noise(fit) + 1) / (5 * max(few, 1))
+    return math.exp(min(max(growth, 0.0), math.log(_WARY_OF_FEW)))
+
+
+def _evidence_for_noise(fit: Fit) -> float:
+    """Log odds that the core holds noise besides rounding.
+
+    The score's rounding has sharp edges, so a faint noise shows there long before it shows in the variance.
+    """
+    from scipy.special import ndtr
+
+    half, gaps = fit.rows.score_step / 2, np.abs(fit.gaps[fit.core])
+    spread = np.broadcast_to(fit.spread, fit.core.shape)[fit.core]
+    blur = np.maximum(spread**2 * (1 + fit.leverage[fit.core]) - half**2 / 3, 1e-4 * spread**2)
+    widths = np.sqrt(blur + (np.array([[0.0], [0.5], [1.0]]) * spread) ** 2)
+    densities = ndtr((half - gaps) / widths) - ndtr((-half - gaps) / widths)
+    none, faint, plain = np.log(densities + 1e-300).sum(axis=1)
+    return float(np.logaddexp(faint, plain) - none)
 
 
 def log_choices(total: int, chosen: int) -> float:

@@ -28,6 +28,21 @@ def test_finds_the_edits_and_only_them(rows, parts, share, both_ways):
     assert result.relative_error <= 0.0036
 
 
+@pytest.mark.parametrize(("rows", "size"), [(100, 0.02), (30, 0.05)])
+def test_the_tail_of_a_faint_noise_is_seldom_named(rows, size):
+    case = partial(with_noise, lambda rng, rows: size / 3**0.5 * rng.standard_t(3, rows), rows)
+    assert tally(case).false_tables <= 0.01
+
+
+def test_a_lone_edit_is_still_found():
+    assert tally(partial(simulate_league, edited_share=0.01), tables=100).found >= 0.99
+
+
+@pytest.mark.parametrize("seed", [55, 85, 160])
+def test_seven_rows_under_other_weights_are_a_second_group(seed):
+    assert run(with_two_formulas(0.1, seed)).doubt == "two_groups"
+
+
 @pytest.mark.parametrize(("rows", "parts"), [(10, 4), (30, 12), (100, 6), (2000, 3)])
 def test_a_clean_table_is_consistent(rows, parts):
     result = tally(partial(simulate_league, rows, parts, edited_share=0), tables=40)
