@@ -95,7 +95,8 @@ def _consensus(
         return consensus(filled, scores, steps=steps, stated=stated, seed=seed, progress=progress)
 
     zero = filled_with(0.0)
-    if not absent.any():
+    # A part that one row has would fit either rule, and is far likelier a bonus than a share of the weight.
+    if not absent.any() or (~absent).sum(axis=0).min() < 2:
         return zero
     # Renormalising a weighted mean is the same as filling each gap with the row's own score.
     shared = filled_with(scores[:, None])

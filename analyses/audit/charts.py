@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats
 from algorithms.ranking.verdict import Reason, consistent, deviating
 from analyses.audit.display import REASONS, fair_format, names_of, published_places
+from analyses.audit.exclusions import excluded_rows
 from analyses.audit.model import AuditedTable
 from messages import Text, msg
 from reports.charts import Axis, Bars, Chart, Guide, Line, Points, RowLink, Series, Tone
@@ -34,7 +35,7 @@ def _gaps(table: AuditedTable, focus: int | None) -> Chart:
         series += [Guide(y=side * audit.smallest_edit, tone=2, label=label) for side in (1, -1)]
     return Chart(
         "residuals",
-        msg("Gaps"),
+        msg("Gaps by place"),
         Axis(msg("Published place"), format=".0f"),
         Axis(msg("Gap in points"), format=fair_format(table)),
         (*series, *_rows(table, places, gaps, focus)),
@@ -83,12 +84,16 @@ def _rows(table: AuditedTable, x: Floats, y: Floats, focus: int | None) -> Itera
     fits, named = consistent(reasons), deviating(reasons)
     first, second = reasons == Reason.FIRST_GROUP, reasons == Reason.SECOND_GROUP
     rest_tone: Tone = "muted" if (fits | first).any() else 0
+    kept = np.ones(len(reasons), dtype=bool)
+    kept[excluded_rows(table)] = False
     kinds: list[tuple[Bools, Text, Tone]] = [
-        (~(fits | named | first | second), msg("Not judged"), rest_tone),
-        (fits, msg("Consistent"), 0),
-        (first, REASONS[Reason.FIRST_GROUP], 0),
-        (second, REASONS[Reason.SECOND_GROUP], 1),
-        (named, msg("Not explained"), "alert"),
+        (kept & ~(fits | named | first | second), msg("Not judged"), rest_tone),
+        (kept & fits, msg("Consistent"), 0),
+        (kept & first, REASONS[Reason.FIRST_GROUP], 0),
+        (kept & second, REASONS[Reason.SECOND_GROUP], 1),
+        (~kept & ~named, msg("Excluded, but not in question"), 3),
+        (~kept & named, msg("Excluded and not explained"), "alert"),
+        (kept & named, msg("Not explained"), "alert"),
     ]
     if focus is not None:
         kinds.append((np.arange(len(reasons)) == focus, msg("My institution"), "focus"))

@@ -54,6 +54,9 @@ def fit(table: Table, settings: AuditSettings, progress: Progress) -> AuditModel
         )
         notices.append(Notice("rows_without_group", text, "warning"))
     over_time = all((each.group or "")[:4].isdigit() for each in audited)
+    if over_time:
+        # Workbooks often put the latest year's sheet first.
+        audited.sort(key=lambda each: (each.group or "")[:4])
     return AuditModel(tuple(audited), over_time, tuple(notices))
 
 

@@ -61,7 +61,7 @@ def formula_table(table: AuditedTable) -> ResultTable:
     rules = np.array([list(_MISSING_RULES).index(formula.missing) for formula in formulas])
     columns = (
         ResultColumn("kind", msg("Formula"), kind),
-        ResultColumn("scale", msg("Scale"), np.array([formula.scale for formula in formulas])),
+        ResultColumn("scale", msg("Formula’s scale"), np.array([formula.scale for formula in formulas])),
         ResultColumn("factor", msg("Multiplier"), np.exp(np.minimum(constants, 700)))
         if geometric
         else ResultColumn("intercept", msg("Intercept"), constants),

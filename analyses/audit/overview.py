@@ -4,31 +4,70 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
 from algorithms.ranking.verdict import consistent, deviating
 from analyses.audit.display import VERDICTS, names_of
-from analyses.audit.model import AuditModel
+from analyses.audit.model import AuditedTable, AuditModel
 from analyses.audit.sentences import largest_gaps
-from messages import Message, msg, plural
+from messages import Message, Text, msg, plural
 from reports.charts import Axis, Chart, Line, Points, RowLink, Series
 from reports.report import Coded, ResultColumn, ResultTable
 
 # Smaller changes of weight are not worth a sentence.
 _NOTABLE_DRIFT = 0.005
+# More names than this do not fit along an axis.
+_MOST_NAMED = 8
+
+
+def overview_headline(model: AuditModel, shown: AuditedTable, headline: Message) -> Message:
+    others = [table for table in model.tables if table is not shown and table.audit.verdict == "deviations"]
+    if not others:
+        return msg("{group}: {headline}", group=shown.group or "", headline=headline)
+    return plural(
+        "{group}: {headline} {count:,} other table has unexplained rows.",
+        "{group}: {headline} {count:,} other tables have unexplained rows.",
+        count=len(others),
+        group=shown.group or "",
+        headline=headline,
+    )
 
 
 def overview_findings(model: AuditModel) -> Iterator[Message]:
-    verdicts = [table.audit.verdict for table in model.tables]
-    yield plural(
-        "{count:,} table was audited. Following their formula: {consistent}. With unexplained rows: "
-        "{deviations}. With no single weighted sum: {not_weighted_sum}.",
-        "{count:,} tables were audited. Following their formula: {consistent}. With unexplained rows: "
-        "{deviations}. With no single weighted sum: {not_weighted_sum}.",
-        count=len(verdicts),
-        consistent=verdicts.count("consistent"),
-        deviations=verdicts.count("deviations"),
-        not_weighted_sum=verdicts.count("not_weighted_sum"),
+    yield from _verdicts(model)
+    if disordered := tuple(table.group or "" for table in model.tables if table.audit.out_of_order.any()):
+        yield msg("Some places are out of order with their own scores in: {groups}.", groups=disordered)
+    yield from _drift(model)
+
+
+def _verdicts(model: AuditModel) -> Iterator[Message]:
+    total = len(model.tables)
+    fitting, deviant, inexact = (
+        tuple(table.group or "" for table in model.tables if table.audit.verdict == verdict)
+        for verdict in ("consistent", "deviations", "not_weighted_sum")
     )
+    if len(fitting) == total:
+        yield msg("Each of the {total:,} tables audited follows its formula.", total=total)
+        return
+    if deviant:
+        yield plural(
+            "{count:,} of the {total:,} tables has unexplained rows: {groups}.",
+            "{count:,} of the {total:,} tables have unexplained rows: {groups}.",
+            count=len(deviant),
+            total=total,
+            groups=deviant,
+        )
+    if inexact:
+        yield plural(
+            "{count:,} of the {total:,} tables follows no single weighted sum: {groups}.",
+            "{count:,} of the {total:,} tables follow no single weighted sum: {groups}.",
+            count=len(inexact),
+            total=total,
+            groups=inexact,
+        )
+
+
+def _drift(model: AuditModel) -> Iterator[Message]:
+    verdicts = [table.audit.verdict for table in model.tables]
     exact = [index for index, verdict in enumerate(verdicts) if verdict != "not_weighted_sum"]
     if not model.over_time or len(exact) < 2:
         return
@@ -37,7 +76,7 @@ def overview_findings(model: AuditModel) -> Iterator[Message]:
     changes = np.abs(np.diff(weights, axis=0))
     notable = changes > np.maximum(2 * np.hypot(margins[1:], margins[:-1]), _NOTABLE_DRIFT)
     if not notable.any():
-        yield msg("No weight changed noticeably from one table to the next.")
+        yield msg("No weight changed noticeably between the tables that have an exact formula.")
         return
     step, part = np.unravel_index(np.argmax(changes * notable), changes.shape)
     yield msg(
@@ -74,7 +113,44 @@ def overview_tables(model: AuditModel) -> Iterator[ResultTable]:
         yield _all_deviations(model)
 
 
-def drift_chart(model: AuditModel) -> Chart:
+def overview_chart(model: AuditModel, shown: AuditedTable) -> Chart:
+    if model.over_time or len(model.tables) <= _MOST_NAMED:
+        return _chart_by_table(model)
+    return _chart_by_part(model, model.tables.index(shown))
+
+
+def _chart_by_part(model: AuditModel, shown: int) -> Chart:
+    parts, weights, _ = _weights(model)
+    groups = _groups(model)
+    tables, present = np.nonzero(~np.isnan(weights))
+    # Many tables share a round weight, so each has its own height within the part's strip.
+    heights = present + np.linspace(-0.3, 0.3, len(groups))[tables]
+    kinds: tuple[tuple[Bools, Text, int], ...] = (
+        (tables != shown, msg("Other tables"), 0),
+        (tables == shown, groups[shown], 1),
+    )
+    return Chart(
+        "drift",
+        msg("Weights compared"),
+        Axis(msg("Weight"), format=".1%"),
+        Axis(msg("Partial score"), categories=tuple(parts)),
+        tuple(
+            Points(
+                weights[tables, present][chosen],
+                heights[chosen],
+                tuple(groups[index] for index in tables[chosen]),
+                RowLink("overview", tables[chosen]),
+                label=label,
+                tone=tone,
+            )
+            for chosen, label, tone in kinds
+        ),
+        caption=msg("A point is one table’s weight; approximate where the table has no exact formula."),
+        table="overview",
+    )
+
+
+def _chart_by_table(model: AuditModel) -> Chart:
     parts, weights, margins = _weights(model)
     groups = _groups(model)
     positions = np.arange(len(groups), dtype=np.float64)
@@ -92,7 +168,7 @@ def drift_chart(model: AuditModel) -> Chart:
         )
     return Chart(
         "drift",
-        msg("Drift of weights"),
+        msg("Drift of weights") if model.over_time else msg("Weights compared"),
         Axis(msg("League table"), categories=groups),
         Axis(msg("Weight"), format=".1%"),
         tuple(series),

@@ -35,15 +35,18 @@ def chosen_parts(
     columns: Sequence[Column], score: Column | None, place: Column | None, groups: Sequence[Ints]
 ) -> tuple[str, ...]:
     """Where the table follows a formula, it shows which columns count. Otherwise headers and scales do."""
-    columns = [column for column in columns if _varies(column)]
+    numeric, columns = columns, [column for column in columns if _varies(column)]
     unnamed = [column for column in columns if not says(column, PLACE)]
     scores = [column for column in unnamed if not _holds_places(column, score, place)]
     # Some publishers give only a place for each part.
     candidates = scores if len(scores) > 1 else unnamed if len(unnamed) > 1 else columns
     likely = _without_bystanders(candidates)
     outcome, counts = (place, _counts_for_place) if score is None else (score, _counts_for_score)
+    # Without a bonus or a penalty that only a few rows have, the others would still agree and accuse them.
+    widened = [column for column in numeric if column in likely or (score and _is_rare(column, groups))]
+    trials = [widened, likely] if len(widened) > len(likely) else [likely]
     if outcome is not None:
-        for trial in (likely, candidates) if len(likely) < len(candidates) else (likely,):
+        for trial in (*trials, candidates) if len(likely) < len(candidates) else trials:
             counting = _those_that_count(trial, outcome, groups, counts)
             if counting:
                 return counting
@@ -53,6 +56,12 @@ def chosen_parts(
 def _varies(column: Column) -> bool:
     known = column.numbers[~np.isnan(column.numbers)]
     return len(known) > 1 and bool(known.min() < known.max())
+
+
+def _is_rare(column: Column, groups: Sequence[Ints]) -> bool:
+    """Blank or 0 in most rows of each table that has it at all."""
+    held = np.abs(column.numbers) > 0
+    return 0 < max((held[rows].mean() for rows in groups), default=0) < 0.5 and not says(column, PLACE)
 
 
 def _holds_places(column: Column, score: Column | None, place: Column | None) -> bool:

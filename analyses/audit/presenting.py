@@ -10,10 +10,11 @@ from analyses.audit.charts import charts
 from analyses.audit.display import VERDICTS, two_digits
 from analyses.audit.focus import focus_on
 from analyses.audit.formula_tables import formula_table, steps_table, weights_table
+from analyses.audit.headline import headline
 from analyses.audit.model import AuditedTable, AuditModel
-from analyses.audit.overview import drift_chart, overview_findings, overview_tables
-from analyses.audit.row_tables import deviations_table, passes_table, rows_table
-from analyses.audit.sentences import findings, headline
+from analyses.audit.overview import overview_chart, overview_findings, overview_headline, overview_tables
+from analyses.audit.row_tables import deviations_table, excluded_table, passes_table, rows_table
+from analyses.audit.sentences import findings
 from analyses.audit.settings import METHOD_NAMES, AuditQuestion
 from messages import msg
 from reports.report import Figure, Report
@@ -31,13 +32,15 @@ def present(model: AuditModel, question: AuditQuestion) -> Report:
     if question.group and chosen is None:
         notices = (unknown_name(question.group), *notices)
     summary = tuple(overview_findings(model))
+    # The window shows two findings: the first of each kind, unless one institution was asked about.
+    lead = len(report.findings) if report.subject else 1
     return replace(
         report,
-        headline=msg("{group}: {headline}", group=table.group or "", headline=report.headline),
-        findings=(*report.findings, *summary) if report.subject else (*summary, *report.findings),
+        headline=overview_headline(model, table, report.headline),
+        findings=(*report.findings[:lead], *summary, *report.findings[lead:]),
         notices=notices,
         tables=(*report.tables, *overview_tables(model)),
-        charts=(*report.charts, drift_chart(model)),
+        charts=(*report.charts, overview_chart(model, table)),
         domains={"group": groups, **report.domains},
     )
 
@@ -50,11 +53,7 @@ def present_each(model: AuditModel, question: AuditQuestion) -> tuple[Report, ..
 
 def _first_to_show(model: AuditModel) -> AuditedTable:
     """The latest year or the first sheet, unless another has rows to look at."""
-    tables = (
-        sorted(model.tables, key=lambda table: table.group or "", reverse=True)
-        if model.over_time
-        else model.tables
-    )
+    tables = model.tables[::-1] if model.over_time else model.tables
     return next((table for table in tables if table.audit.verdict == "deviations"), tables[0])
 
 
@@ -63,6 +62,7 @@ def _report(model: AuditModel, table: AuditedTable, question: AuditQuestion) -> 
     rows = rows_table(table)
     tables = (
         rows,
+        excluded_table(table, rows),
         deviations_table(table, rows),
         weights_table(table),
         *focus.tables,

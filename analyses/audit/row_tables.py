@@ -17,6 +17,7 @@ from analyses.audit.display import (
     published_places,
     score_decimals,
 )
+from analyses.audit.exclusions import excluded_rows
 from analyses.audit.model import AuditedTable
 from analyses.audit.sentences import largest_gaps
 from messages import Message, msg
@@ -65,12 +66,7 @@ def deviations_table(table: AuditedTable, every_row: ResultTable) -> ResultTable
     rows = largest_gaps(table)
     if not len(rows):
         return None
-    wanted = ("score", "fair_score", "gap", "place", "place_band", "fair_place")
-    columns = [
-        replace(column, values=_taken(column.values, rows), formula=None)
-        for column in every_row.columns
-        if column.id in wanted and isinstance(column.values, np.ndarray | Coded)
-    ]
+    columns = _excerpt(every_row, rows, ("score", "fair_score", "gap", "place", "place_band", "fair_place"))
     has_slips = table.audit.count(Reason.GAP) and table.audit.method == "consensus"
     return ResultTable(
         "deviations",
@@ -86,6 +82,22 @@ def deviations_table(table: AuditedTable, every_row: ResultTable) -> ResultTable
         if has_slips
         else None,
         main=len(rows) <= 12,
+    )
+
+
+def excluded_table(table: AuditedTable, every_row: ResultTable) -> ResultTable | None:
+    rows = excluded_rows(table)
+    if not len(rows):
+        return None
+    columns = _excerpt(every_row, rows, ("excluded_at", "score", "fair_score", "gap", "place", "reason"))
+    return ResultTable(
+        "excluded",
+        msg("Excluded rows"),
+        (ResultColumn("name", msg("Name"), names_of(table, rows)), *columns),
+        marked=deviating(table.audit.reasons)[rows],
+        source_rows=table.rows[rows],
+        focus=("focus", "name"),
+        note=msg("The published rule also excludes rows that differ from the formula only by rounding."),
     )
 
 
@@ -114,6 +126,15 @@ def passes_table(table: AuditedTable) -> ResultTable | None:
     )
     note = None if complete else msg("Only the rows that moved furthest are listed.")
     return ResultTable("passes", msg("Who passed whom"), columns, focus=("focus", "name"), note=note)
+
+
+def _excerpt(every_row: ResultTable, rows: Ints, wanted: tuple[str, ...]) -> list[ResultColumn]:
+    columns = {column.id: column for column in every_row.columns}
+    return [
+        replace(column, values=_taken(column.values, rows), formula=None)
+        for column in map(columns.get, wanted)
+        if column is not None and isinstance(column.values, np.ndarray | Coded)
+    ]
 
 
 def _taken(values: Floats | Coded, rows: Ints) -> Floats | Coded:

@@ -1,4 +1,4 @@
-"""The answer in words that are safe to send to the publisher."""
+"""The findings, in words that are safe to send to the publisher."""
 
 from collections.abc import Iterator
 
@@ -6,68 +6,20 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.ranking.formula import Formula
-from algorithms.ranking.verdict import Reason, consistent, deviating
+from algorithms.ranking.verdict import Reason, deviating
 from algorithms.ranking.weights import is_plain
 from analyses.audit.display import names_of, percentages, published_places, shown, two_digits
+from analyses.audit.exclusions import exclusion_findings
 from analyses.audit.model import AuditedTable
 from messages import Message, msg, plural
 
 _ROWS_IN_WORDS = 3
 
 
-def headline(table: AuditedTable) -> Message:
-    audit = table.audit
-    if audit.doubt != "none":
-        return _doubt(table)
-    named = int(deviating(audit.reasons).sum())
-    judged = named + int(consistent(audit.reasons).sum())
-    if named and audit.count(Reason.GAP) == named:
-        return plural(
-            "{count:,} score of the {judged:,} checked is not explained by the formula.",
-            "{count:,} scores of the {judged:,} checked are not explained by the formula.",
-            count=named,
-            judged=audit.count(Reason.GAP, Reason.FITS),
-        )
-    if named:
-        return plural(
-            "{count:,} result of the {judged:,} checked is not explained by the formula.",
-            "{count:,} results of the {judged:,} checked are not explained by the formula.",
-            count=named,
-            judged=judged,
-        )
-    if audit.verdict == "deviations":
-        return msg(
-            "The stepwise method stops before it reaches the scores that the formula does not explain."
-        )
-    if audit.out_of_order.any():
-        return plural(
-            "The scores follow one formula, but {count:,} place is out of order with its own score.",
-            "The scores follow one formula, but {count:,} places are out of order with their own scores.",
-            count=int(audit.out_of_order.sum()),
-        )
-    if audit.stated == "differ":
-        return msg("The table follows one formula, but not the stated one.")
-    return plural(
-        "The table follows one formula in the {count:,} row that was checked.",
-        "The table follows one formula in all {count:,} rows that were checked.",
-        count=judged,
-    )
-
-
-def _doubt(table: AuditedTable) -> Message:
-    if table.audit.doubt == "two_groups":
-        return msg("Two groups of rows follow two different formulas, so no row is marked.")
-    if table.audit.doubt == "hidden_part":
-        return msg("The score seems to include a part that is not among these columns, so no row is marked.")
-    if table.audit.doubt == "chance":
-        return msg("No formula fits this table better than chance could, so no row is marked.")
-    if table.audit.method == "order":
-        return msg("The places do not follow a weighted sum of these columns exactly, so no row is marked.")
-    return msg("The overall score is not an exact weighted sum of these columns, so no row is marked.")
-
-
 def findings(table: AuditedTable) -> Iterator[Message]:
     audit = table.audit
+    if audit.method == "stepwise":
+        yield from exclusion_findings(table)
     if audit.second_formula is not None:
         yield from _two_groups(table, audit.second_formula)
     elif audit.doubt != "none":
@@ -79,17 +31,20 @@ def findings(table: AuditedTable) -> Iterator[Message]:
         yield _weights(table)
         yield from _stated(table)
         yield from (about_row(table, row) for row in rows[1:_ROWS_IN_WORDS])
+        yield from _loosely_checked(table)
         yield from _form(table)
         yield _sensitivity(table)
     if audit.doubt != "none":
         yield from _stated(table)
         yield from _out_of_order(table)
-    if audit.excluded_at is not None:
+
+
+def _loosely_checked(table: AuditedTable) -> Iterator[Message]:
+    if table.audit.method != "order" and (count := table.audit.count(Reason.FITS_BAND, Reason.FITS_ORDER)):
         yield plural(
-            "The stepwise method excluded {count:,} row and stopped at step {steps}.",
-            "The stepwise method excluded {count:,} rows and stopped at step {steps}.",
-            count=int(np.count_nonzero(audit.excluded_at)),
-            steps=len(audit.history),
+            "Another {count:,} row has only a band or a place, which agrees with the formula.",
+            "Another {count:,} rows have only a band or a place, which agrees with the formula.",
+            count=count,
         )
 
 
@@ -140,16 +95,39 @@ def _weights(table: AuditedTable) -> Message:
     audit = table.audit
     if (audit.formula.coefficients == 1).all() and not audit.formula.geometric:
         return msg("The overall score is the plain sum of the partial scores.")
+    if _percentages_mislead(table):
+        return _coefficients(table)
     if audit.round_weights is not None:
         return msg("These round weights fit: {weights}.", weights=percentages(table, audit.round_weights))
     return msg("The weights are: {weights}.", weights=percentages(table, audit.formula.weights))
+
+
+def _percentages_mislead(table: AuditedTable) -> bool:
+    """As they do for a penalty, or for parts in quite different units."""
+    formula = table.audit.formula
+    if table.audit.method == "order" or formula.geometric or is_plain(formula):
+        return False
+    sizes = np.nanmax(np.abs(table.league.parts), axis=0)
+    return bool(formula.weights.min() < -0.01 or sizes.max() > 10 * sizes.min())
+
+
+def _coefficients(table: AuditedTable) -> Message:
+    formula = table.audit.formula
+    terms = tuple(
+        msg("{coefficient} × {part}", coefficient=float(f"{value:.3g}"), part=part)
+        for part, value in zip(table.part_columns, formula.coefficients, strict=True)
+    )
+    constant = (float(f"{formula.intercept:.3g}"),) if formula.intercept else ()
+    return msg("The overall score is the sum of: {terms}.", terms=(*terms, *constant))
 
 
 def _form(table: AuditedTable) -> Iterator[Message]:
     formula = table.audit.formula
     if formula.geometric:
         yield msg("The partial scores are combined as a weighted geometric mean, not as a sum.")
-    elif table.audit.method == "consensus" and not is_plain(formula):
+    elif abs(formula.scale - 1) < 1e-7 and -0.6 < formula.intercept / table.audit.steps[-1] < -0.3:
+        yield msg("The overall score seems to be rounded down, not to the nearest value.")
+    elif table.audit.method == "consensus" and not is_plain(formula) and not _percentages_mislead(table):
         yield msg("The publisher rescales the result: overall score = {formula}.", formula=_equation(formula))
     if formula.missing == "zero":
         yield msg("A missing partial score counts as nothing.")
@@ -174,7 +152,7 @@ def _sensitivity(table: AuditedTable) -> Message:
             points=points,
         )
     return msg(
-        "A score changed by about {points} or more would show; a smaller change can hide in the rounding.",
+        "A change of about {points} or more in an exact score would show; rounding can hide a smaller one.",
         points=points,
     )
 

@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from algorithms.ranking.stepwise import stepwise
 from analyses.audit.settings import AuditQuestion, AuditSettings, StatedWeight
 from analyses.project import Project, run
 from main import main
+from messages import LANGUAGES
 from sheets.reading import ReadingChoices, read_table
 from sheets.source import book_source
 from sheets.table import CellEdit
@@ -62,6 +64,103 @@ def test_places_alone_are_used_when_there_is_no_score():
     report = audited(columns).report
     assert report.figure("method") == "order"
     assert values(report, "weights", "weight") == pytest.approx(WEIGHTS, abs=0.005)
+
+
+def test_the_headline_counts_only_scores_that_were_checked_exactly():
+    columns = league_columns()
+    assert EN(audited(columns).report.headline) == "All 60 exact scores in the table follow one formula."
+    columns["Overall"][40:] = np.nan
+    columns["Place"] = [*columns["Place"][:40], *["41-50"] * 10, *["51-60"] * 10]
+    text = words(audited(columns).report)
+    assert text.startswith("All 40 exact scores")
+    assert "Another 20 rows have only a band or a place" in text
+    columns["Income"][5] = np.nan
+    assert EN(audited(columns).report.headline).startswith("The score follows one formula in 39 rows;")
+
+
+def test_the_russian_headline_counts_participants_not_points():
+    headline = LANGUAGES["ru"](example_result("audit").report.headline)
+    assert headline == "У 3 участников из 100 балл не объясняется формулой."
+
+
+@pytest.mark.parametrize(
+    ("header", "holders", "otherwise"),
+    [("Штраф", [7], np.nan), ("Штраф", [7, 20, 41], np.nan), ("Количество взысканий", [7, 20, 41], 0.0)],
+)
+def test_a_penalty_that_few_rows_have_accuses_none_of_them(header, holders, otherwise):
+    columns = league_columns()
+    del columns["Place"]
+    columns[header] = np.full(60, otherwise)
+    columns[header][holders] = 5
+    columns["Overall"][holders] -= 5
+    report = audited(columns).report
+    assert report.figure("verdict") == "consistent"
+    assert values(report, "weights", "coefficient") == pytest.approx([*WEIGHTS, -1], abs=0.02)
+    assert "is the sum of: 0.4 × Teaching" in words(report)
+    assert "weighted mean" not in words(report)
+
+
+def test_a_rare_column_that_does_not_count_is_left_out():
+    columns = league_columns(edited_share=0.05)
+    columns["Footnote"] = np.where(np.arange(60) % 15 == 0, 1.0, np.nan)
+    report = audited(columns).report
+    assert (values(report, "weights", "indicator"), report.figure("deviates")) == (list(PARTS), 3)
+
+
+def test_rounding_down_is_not_called_rescaling():
+    columns = league_columns()
+    columns["Overall"] = np.floor(10 * np.column_stack([columns[part] for part in PARTS]) @ WEIGHTS) / 10
+    assert "rounded down" in words(audited(columns).report)
+
+
+def test_stepwise_lists_every_row_that_the_published_rule_excludes():
+    columns = league_columns(100, edited_share=0.1, edit_steps=(10, 50))
+    order = np.argsort(-columns["Overall"], kind="stable")
+    parts = np.column_stack([columns[part] for part in PARTS])
+    expected = order[stepwise(parts[order], columns["Overall"][order]).excluded_at > 0]
+    report = audited(columns, method="stepwise").report
+    assert sorted(values(report, "excluded", "name")) == [f"University {row:03}" for row in sorted(expected)]
+    assert EN(report.findings[0]).startswith(f"The stepwise method excluded {len(expected)} rows")
+    drawn = [series for series in report.charts[0].series if series.label and "Excluded" in EN(series.label)]
+    assert sum(len(series.x) for series in drawn) == len(expected)
+
+
+def test_stepwise_clears_the_honest_rows_that_it_excludes():
+    # In a close field, rounding alone breaks the order.
+    parts = np.random.default_rng(0).uniform(50, 60, (200, 4))
+    columns = {**dict(zip(PARTS, parts.round(1).T, strict=True)), "Overall": (parts @ WEIGHTS).round(1)}
+    report = audited(columns, method="stepwise").report
+    assert set(values(report, "excluded", "reason")) == {"fits"}
+    assert "not in question" in EN(report.findings[1])
+
+
+def audited_sheets(sheets, question=None):
+    book = book_source("book", {name: sheet(columns) for name, columns in sheets.items()})
+    table = read_table(book, ReadingChoices(all_sheets=True))
+    return run(Project("audit", AuditSettings(), question or AuditQuestion()), table).report
+
+
+def test_the_headline_tells_of_unexplained_rows_in_another_table():
+    sheets = {"Law": league_columns(), "Art": league_columns(seed=1, edited_share=0.05)}
+    report = audited_sheets(sheets, AuditQuestion(group="Law"))
+    assert EN(report.headline).endswith("1 other table has unexplained rows.")
+    assert EN(report.findings[1]) == "1 of the 2 tables has unexplained rows: Art."
+
+
+def test_drift_runs_forward_in_time_when_the_latest_sheet_comes_first():
+    later = league_columns(seed=2, weights=np.array([0.25, 0.4, 0.25, 0.1]))
+    report = audited_sheets({"2026": later, "2025": league_columns(seed=1)})
+    assert report.group == "2026"
+    assert "changed in 2026; most of all “Teaching”, from 40.0% to 25.0%" in words(report)
+
+
+def test_many_subjects_are_compared_part_by_part():
+    report = audited_sheets({f"Subject {seed}": league_columns(30, seed=seed) for seed in range(9)})
+    assert "Each of the 9 tables audited follows its formula." in words(report)
+    chart = report.charts[-1]
+    assert chart.y.categories == PARTS
+    for series in chart.series:
+        assert series.x == pytest.approx(WEIGHTS[series.y.round().astype(int)], abs=0.005)
 
 
 def test_stepwise_shows_its_steps():
