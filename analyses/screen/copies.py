@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from analyses.directions import standard_ranks
 from analyses.screen.scheme import SchemeRow
 
@@ -21,9 +21,8 @@ def near_copies(
     """Pairs of an item and an outcome that it is cut from, or has a rank correlation of `least` with."""
     step = max(1, len(answers) // SAMPLED_ROWS)
     answers, outcomes = answers[::step], outcomes[::step]
-    ranks, targets = standard_ranks(answers), standard_ranks(outcomes)
     # Only pairs that could be copies are ranked again, on the rows that have both.
-    related = np.abs(ranks.T @ targets) * np.sqrt(len(answers)) > _BEYOND_CHANCE - 1
+    related = _could_be_copies(answers, outcomes, least)
     for item, (row, values) in enumerate(zip(items, answers.T, strict=True)):
         for outcome in np.flatnonzero(related[item] | (row.scale == "categories")).tolist():
             measured = outcomes[:, outcome]
@@ -31,6 +30,17 @@ def near_copies(
             if _is_copy(values[both], measured[both], row.scale == "categories", least):
                 yield item, outcome
                 break
+
+
+def _could_be_copies(answers: Floats, outcomes: Floats, least: float) -> Bools:
+    ranks, targets = standard_ranks(answers), standard_ranks(outcomes)
+    shared = ((ranks**2).T @ ~np.isnan(outcomes)) * (~np.isnan(answers).T @ targets**2)
+    own, theirs = (
+        np.array([_spread_of_ranks(np.unique(one[~np.isnan(one)], return_counts=True)[1]) for one in block.T])
+        for block in (answers, outcomes)
+    )
+    cap = np.minimum.outer(own, theirs) / np.maximum(np.maximum.outer(own, theirs), 1e-9)
+    return np.asarray(np.abs(ranks.T @ targets) > 0.85 * np.minimum(least, cap) * np.sqrt(shared))
 
 
 def _is_copy(values: Floats, measured: Floats, unordered: bool, least: float) -> bool:
