@@ -40,6 +40,10 @@ def _shareable(people: People, queue: Queue) -> Totals:
     # Each step of the curve adds at least five people, the last one too.
     step = SMALLEST_GROUP * max(1, count // (SMALLEST_GROUP * _MOST_STEPS))
     steps = np.append(np.arange(0, count - SMALLEST_GROUP + 1, step), count)
+    # The findings quote a list as long as the number at risk, so that is a step too.
+    quoted = round(float(totals.found[-1]))
+    if SMALLEST_GROUP <= quoted <= count - SMALLEST_GROUP:
+        steps = np.sort(np.append(steps[np.abs(steps - quoted) >= SMALLEST_GROUP], quoted))
     return Totals(
         everyone=_without_small_bands(totals.everyone),
         breakdowns=_breakdowns(people, queue),

@@ -198,3 +198,10 @@ def test_codes_shifted_by_one_are_noticed(survey):
     assert not apply(model, survey.table()).table_notices
     survey.columns["smoking"] = [answer + 1 for answer in survey.columns["smoking"]]
     assert [notice.code for notice in apply(model, survey.table()).table_notices] == ["shifted_answers"]
+
+
+def test_the_shared_headline_agrees_with_the_full_one_between_steps_of_five(survey):
+    result = survey.fit(risk_share=0.19)
+    model = shared_model(result)
+    assert 38 in model.totals.invited and np.diff(model.totals.invited).min() >= 5
+    assert say(present(model, Question()).headline) == say(result.report.headline)
