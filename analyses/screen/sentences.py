@@ -162,7 +162,7 @@ def _about_person(scorer: Scorer, listing: Listing, row: int) -> Iterator[Messag
     )
     pairs = zip(people.explanation.items[row, :3].tolist(), people.reason_values[row].tolist(), strict=False)
     if answers := tuple(reason(scorer, item, value) for item, value in pairs if item >= 0):
-        yield msg("The answers that lower it most: {answers}.", answers=answers)
+        yield msg("The answers that lower the score most: {answers}.", answers=answers)
     if people.unusual[row]:
         yield msg("These answers are unlike those the model learnt from, so the prediction is less sure.")
 
