@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from analyses.about import add_about, grid_tables
 from analyses.analysis import Example
 from analyses.catalog import METHODS
 from analyses.project import Project, Result
-from analyses.sharing import shared_result
+from analyses.sharing import Form, shared_result
 from analyses.stored.codec import encode
 from analyses.stored.layout import FORMAT_VERSION, PROJECT_SHEET, VALUES_SHEET
 from analyses.stored.results import MALFORMED, decode_project, restore_result, store_result
@@ -36,8 +36,6 @@ __all__ = [
     "save_result",
     "shared_result",
 ]
-
-Form: TypeAlias = Literal["project", "shared", "named_list"]
 
 
 def save_result(

@@ -1,11 +1,13 @@
 """The form of a result that may be handed on."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from analyses.options import Pick, Sliders, Words, options_of
 from analyses.project import Project, Result
 from reports.report import Range
+
+Form: TypeAlias = Literal["project", "shared", "named_list"]
 
 
 def shared_result(result: Result) -> Result:

@@ -9,12 +9,16 @@ from pathlib import Path
 from benchmarks.harness import Row, Unavailable
 
 
+def figure(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 1000 else f"{value:,.0f}"
+
+
 def line(row: Row) -> str:
     peer = ratio = ""
     if row.theirs is not None:
-        peer = f"{row.peer}: {row.theirs:.3g} {row.unit}"
+        peer = f"{row.peer}: {figure(row.theirs)} {row.unit}"
         ratio = f"{row.theirs / row.ours:.2f}" if row.ours else ""
-    return f"| {row.work} | {row.ours:.3g} {row.unit} | {peer} | {ratio} | {row.target} |"
+    return f"| {row.work} | {figure(row.ours)} {row.unit} | {peer} | {ratio} | {row.target} |"
 
 
 def main() -> None:

@@ -51,9 +51,7 @@ def run() -> Iterator[Row]:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MERILO_HOME"] = folder
-        yield Row(
-            "Start to a usable window", _start(OUR_WINDOW), "s", "bare window", _start(BARE_WINDOW), "≥ 0.67"
-        )
+        yield _start_up()
         start_application()
         window = MainWindow("en")
         window.resize(1366, 768)
@@ -70,15 +68,16 @@ def run() -> Iterator[Row]:
         gc.enable()
 
 
-def _start(code: str) -> float:
-    def once() -> float:
+def _start_up() -> Row:
+    def once(code: str) -> float:
         start = time.perf_counter()
         subprocess.run(
             [sys.executable, "-c", code], check=True, capture_output=True, cwd=Path(__file__).parents[1]
         )
         return time.perf_counter() - start
 
-    return statistics.median(once() for _ in range(7))
+    ours, bare = np.median([(once(OUR_WINDOW), once(BARE_WINDOW)) for _ in range(11)], axis=0)
+    return Row("Start to a usable window", ours, "s", "bare window", bare, "≥ 0.67")
 
 
 def _watch(

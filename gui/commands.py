@@ -13,10 +13,8 @@ from analyses.options import Grid, options_of
 from gui import state as states
 from gui.dialogs import choose_table
 from gui.exports import Exports
-from gui.forms.grid_dialog import GridDialog
 from gui.look import look, tr
 from gui.preferences import preferences
-from gui.preview_dialog import PreviewDialog
 from gui.session import Session
 from gui.state import State
 from gui.widgets import ask
@@ -106,6 +104,8 @@ class Commands(QObject):
             self._carry_over(self.session, states.applied_to, path)
 
     def preview(self) -> None:
+        from gui.preview_dialog import PreviewDialog
+
         session, state = self.session, self.session.state
         if state is not None and state.source is not None:
             dialog = PreviewDialog(self._window, state.source, state.project)
@@ -113,6 +113,8 @@ class Commands(QObject):
                 session.change_reading(dialog.choices)
 
     def edit_grid(self, name: str) -> None:
+        from gui.forms.grid_dialog import GridDialog
+
         session, state = self.session, self.session.state
         if state is not None and state.table is not None:
             project = state.project

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.progress import Progress
 from analyses.project import Result, refined
-from analyses.saving import Form, save_example, save_result, shared_result
+from analyses.sharing import Form, shared_result
 from gui.brief import record_charts, write_brief
 from gui.charts.pictures import chart_image, chart_svg
 from gui.dialogs import choose_target
@@ -89,6 +89,8 @@ class Exports(QObject):
             self.write_brief(path)
 
     def save_template(self) -> None:
+        from analyses.saving import save_example
+
         method, language = self._session().method, look().language
         if path := self._target(msg("{name} - example", name=method.title), ".xlsx"):
             self._write(path, lambda _: save_example(method.load().example(language), path))
@@ -190,6 +192,8 @@ def _finished(state: State, progress: Progress) -> Result:
 
 
 def _save(state: State, path: Path, language: Language, form: Form, progress: Progress) -> None:
+    from analyses.saving import save_result
+
     save_result(_finished(state, progress.part(0, 0.1)), path, language, form, progress.part(0.1, 1))
 
 

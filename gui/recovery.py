@@ -11,7 +11,6 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from algorithms.progress import Progress
-from analyses.saving import project_from_text, project_to_text
 from gui.commands import Commands
 from gui.preferences import data_folder
 from gui.state import State
@@ -55,6 +54,8 @@ class Recovery(QObject):
                 if kept is None:
                     path.unlink(missing_ok=True)
                     continue
+                from analyses.saving import project_to_text
+
                 # The question and typed-over cells can name people or hold their values.
                 settings_only = replace(kept, question=kept.analysis.question(), edits=())
                 with atomic_write(path) as temporary:
@@ -101,6 +102,8 @@ def _lock_of(folder: Path) -> QLockFile:
 
 
 def _recovered(text: str, progress: Progress) -> State:
+    from analyses.saving import project_from_text
+
     project = project_from_text(text)
     source = open_source(Path(project.source_path or ""), progress)
     return State(project, source.name, source)

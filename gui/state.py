@@ -1,15 +1,17 @@
 """Where a tab stands, and the steps that lead to its answer. No Qt here: each step runs in the worker."""
 
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from algorithms.progress import Progress
 from analyses.applying import applied, for_new_source
 from analyses.project import Project, Result, fitted, guessed, new_project, refined
-from analyses.saving import is_result_workbook, load_result
 from messages import Language, Problem, msg
 from sheets.source import Source, open_source, rows_source
 from sheets.table import Table
+
+_DRAWING_SECONDS = 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,8 @@ def from_source(method: str, source: Source) -> State:
 
 def from_file(method: str, path: Path, progress: Progress) -> State:
     """A table for this method, or a saved result for whichever method made it."""
+    from analyses.saving import is_result_workbook, load_result
+
     source = open_source(path, progress.part(0, 0.3))
     if not is_result_workbook(source):
         return from_source(method, source)
@@ -104,6 +108,9 @@ def answered(state: State, progress: Progress) -> State:
     assert state.table is not None
     try:
         if state.result is not None:
+            # The first answer is being drawn, and would take twice as long beside a busy worker.
+            time.sleep(_DRAWING_SECONDS)
+            progress(0)
             return replace(state, result=_presented(refined(state.result, progress)), complete=True)
         result = _presented(fitted(state.project, state.table, progress))
     except Problem as problem:

@@ -1,6 +1,7 @@
 """Work in flight, undo, and the ways in which set-up could be lost."""
 
 import dataclasses
+import subprocess
 import sys
 import threading
 import time
@@ -193,3 +194,9 @@ def test_a_bug_is_logged_and_reported_and_the_window_stays_up(user, monkeypatch,
     assert user.messages[0].startswith("Something went wrong")
     assert user.window.isVisible()
     assert not user.workspace.shows_answer
+
+
+def test_the_window_starts_without_the_heavy_libraries():
+    code = "import sys, gui.app; print([name for name in ('scipy', 'sklearn', 'xlsxwriter') if name in sys.modules])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == "[]"
