@@ -63,7 +63,7 @@ class Analysis(Generic[Settings, Question, Model]):
     # A report for each table analysed, where a model can hold several.
     present_each: Callable[[Model, Question], tuple[Report, ...]] | None = None
     # Scores new rows with nothing re-estimated.
-    apply: Callable[[Model, Table], Model] | None = None
+    apply: Callable[[Model, Table, Progress], Model] | None = None
     # For data about people: the settings and model with no names, per-person values or groups under
     # five. `present` and `apply` work on what is left.
     without_people: Callable[[Settings, Model], tuple[Settings, Model]] | None = None

@@ -36,7 +36,9 @@ def applied(result: Result, table: Table, progress: Progress = SILENT) -> Result
         )
         raise Problem("nothing_to_apply", text)
     progress(0.0)
-    return Result(replace(result.project, edits=()), table, apply(result.model, table), applied=True)
+    return Result(
+        replace(result.project, edits=()), table, apply(result.model, table, progress), applied=True
+    )
 
 
 def own_table(result: Result) -> Table:

@@ -39,7 +39,8 @@ METHODS = {
             msg("Grade curves"),
             msg("How do students’ results depend on their entrance scores, and how do faculties differ?"),
             msg(
-                "It needs a row for each student, with an entrance score, a later result and, if you like, a group."
+                "It needs a row for each student, with an entrance score, a later result "
+                "and, if you like, a group."
             ),
         ),
         Method(

@@ -122,11 +122,12 @@ def _plural_function(rule: str) -> Callable[[int], int]:
 
 @cache
 def _catalogue(code: str) -> dict[str, tuple[str, ...]]:
-    forms: dict[str, tuple[str, ...]] = {}
-    for path in sorted((FOLDER / "translations" / code).glob("*.po")):
-        import polib
+    path = FOLDER / "translations" / f"{code}.po"
+    if not path.exists():
+        return {}
+    import polib
 
-        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries():
-            plurals = tuple(text for _, text in sorted(entry.msgstr_plural.items()))
-            forms[entry.msgid] = plurals or (entry.msgstr,)
-    return forms
+    return {
+        entry.msgid: tuple(text for _, text in sorted(entry.msgstr_plural.items())) or (entry.msgstr,)
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
+    }

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import numpy as np
+
 from algorithms.arrays import Bools, Floats, Ints
-from messages import Message, Notice, Text
+from messages import Message, Notice, Text, msg
 from reports.charts import Chart
 
 
@@ -22,6 +24,10 @@ class Coded:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+
+def yes_or_no(flags: Bools | Ints) -> Coded:
+    return Coded(flags.astype(np.int64), (msg("No"), msg("Yes")), (False, True))
 
 
 # Numbers are floats with NaN for missing. Among texts, "" is missing.

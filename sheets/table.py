@@ -1,5 +1,6 @@
 """A typed table that remembers where each value came from and what was left out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +12,17 @@ from algorithms.arrays import Bools, Floats, Ints
 from messages import Message, Notice, Problem, msg
 
 ColumnKind: TypeAlias = Literal["number", "period", "text"]
+_DIGITS = re.compile(r"\d+")
 
 
 def name_key(name: str) -> str:
     """Names that differ only in letter case or spacing are one name."""
     return "".join(name.split()).casefold()
+
+
+def natural_key(text: str) -> str:
+    """Sorts group 2 before group 10, and place 9 before 201–250."""
+    return _DIGITS.sub(lambda digits: digits.group().zfill(12), text)
 
 
 def cell_address(row: int, column: int) -> str:

@@ -1,14 +1,13 @@
-"""Keeps the Russian catalogues in step with the source.
+"""Keeps the Russian catalogue in step with the source.
 
-python -m tools.translations AREA            prints the untranslated messages as JSON
-python -m tools.translations AREA FILE.json  takes translations in, and drops unused ones
+python -m tools.translations            prints the untranslated messages as JSON
+python -m tools.translations FILE.json  takes translations in, and drops unused ones
 """
 
 import ast
 import json
 import string
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import polib
@@ -16,22 +15,14 @@ import polib
 from messages import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
-CATALOGUES = ROOT / "resources" / "translations" / "ru"
-AREAS = {
-    "sheets": ["sheets/**/*.py"],
-    "audit": ["analyses/audit/**/*.py"],
-    "curve": ["analyses/curve/**/*.py"],
-    "screen": ["analyses/screen/**/*.py", "cli/screen_*.py"],
-    "index": ["analyses/index/**/*.py", "cli/index_*.py"],
-    "output": ["cli/*.py", "reports/**/*.py", "analyses/*.py", "analyses/stored/*.py", "messages/*.py"],
-    "window": ["gui/**/*.py"],
-}
+CATALOGUE = ROOT / "resources" / "translations" / "ru.po"
+PACKAGES = ("analyses", "cli", "gui", "messages", "reports", "sheets")
 
 
-def source_messages(areas: Iterable[str] = AREAS) -> dict[str, str | None]:
+def source_messages() -> dict[str, str | None]:
     """Each English text, with its plural form if it has one."""
     found: dict[str, str | None] = {}
-    paths = {path for area in areas for pattern in AREAS[area] for path in ROOT.glob(pattern)}
+    paths = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
     for path in sorted(paths):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("msg", "plural"):
@@ -45,8 +36,7 @@ def source_messages(areas: Iterable[str] = AREAS) -> dict[str, str | None]:
 def translations() -> dict[str, list[str]]:
     return {
         entry.msgid: list(entry.msgstr_plural.values()) or [entry.msgstr]
-        for path in sorted(CATALOGUES.glob("*.po"))
-        for entry in polib.pofile(str(path)).translated_entries()
+        for entry in polib.pofile(str(CATALOGUE)).translated_entries()
     }
 
 
@@ -60,10 +50,9 @@ def fits(english: str, english_plural: str | None, forms: list[str]) -> bool:
     return len(forms) == (3 if english_plural else 1) and all(placeholders(form) == wanted for form in forms)
 
 
-def take_in(area: str, given: dict[str, str | list[str]]) -> None:
-    path = CATALOGUES / f"{area}.po"
+def take_in(given: dict[str, str | list[str]]) -> None:
     used = source_messages()
-    entries = {entry.msgid: entry for entry in polib.pofile(str(path))} if path.exists() else {}
+    entries = {entry.msgid: entry for entry in polib.pofile(str(CATALOGUE))}
     for english, russian in given.items():
         forms = [russian] if isinstance(russian, str) else russian
         if english not in used or not fits(english, used[english], forms):
@@ -81,17 +70,16 @@ def take_in(area: str, given: dict[str, str | list[str]]) -> None:
         "Plural-Forms": f"nplurals=3; plural=({LANGUAGES['ru'].plural_rule});",
     }
     catalogue.extend(entries[english] for english in sorted(entries) if english in used)
-    catalogue.save(str(path))
+    catalogue.save(str(CATALOGUE))
 
 
 def main() -> None:
-    area = sys.argv[1]
-    if len(sys.argv) > 2:
-        take_in(area, json.loads(Path(sys.argv[2]).read_text(encoding="utf-8")))
+    if len(sys.argv) > 1:
+        take_in(json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")))
     done = translations()
     missing = {
         english: ["", "", ""] if many else ""
-        for english, many in source_messages([area]).items()
+        for english, many in source_messages().items()
         if not fits(english, many, done.get(english, []))
     }
     print(json.dumps(missing, ensure_ascii=False, indent=0))

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.cascade.desirability import BAND_EDGES, bands
+from algorithms.logistic import logistic
 
 COVERAGE = 0.9
 
@@ -23,7 +24,7 @@ class Calibration:
         return np.clip(predicted + self.below, 0, 1), np.clip(predicted + self.above, 0, 1)
 
     def risk(self, predicted: Floats) -> Floats:
-        return _logistic(self.intercept + self.slope * predicted)
+        return logistic(self.intercept + self.slope * predicted)
 
 
 def calibrate(predicted: Floats, measured: Floats, at_risk: Floats) -> Calibration:
@@ -52,7 +53,7 @@ def fit_band_lines(predicted: Floats, measured: Floats) -> Floats:
 
 def band_chances(lines: Floats, predicted: Floats) -> Floats:
     """(rows, bands). Predictions keep near the middle, so counting them would leave the worst bands empty."""
-    below = np.maximum.accumulate(_logistic(lines[:, 0] + predicted[:, None] * lines[:, 1]), axis=1)
+    below = np.maximum.accumulate(logistic(lines[:, 0] + predicted[:, None] * lines[:, 1]), axis=1)
     return np.diff(below, axis=1, prepend=0.0, append=1.0)
 
 
@@ -87,10 +88,6 @@ def cases_reached(risk: Floats, worth: Floats) -> Floats:
     return np.asarray(np.interp(np.arange(len(risk) + 1), np.cumsum(np.append(0, sizes)), sums))
 
 
-def _logistic(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
-
-
 def _logistic_line(x: Floats, labels: Floats) -> tuple[float, float]:
     if not len(x):
         return 0.0, 0.0
@@ -101,7 +98,7 @@ def _logistic_line(x: Floats, labels: Floats) -> tuple[float, float]:
     soft = np.where(labels > 0, (cases + 1) / (cases + 2), 1 / (len(x) - cases + 2))
     line = np.zeros(2)
     for _ in range(50):
-        chance = _logistic(design @ line)
+        chance = logistic(design @ line)
         curvature = (design.T * (chance * (1 - chance))) @ design + 1e-6 * np.eye(2)
         step = np.linalg.solve(curvature, design.T @ (soft - chance))
         line += step / max(1.0, np.abs(step).max() / 2)

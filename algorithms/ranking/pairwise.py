@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.logistic import logistic
 from algorithms.progress import Progress
 from algorithms.ranking.formula import Formula
 from algorithms.ranking.ordering import disorder
@@ -55,7 +56,7 @@ def _maximised(pairs: Floats, beta: Floats, prior: Floats, iterations: int = 25)
     """Damped Newton steps on Σ log(odds + logistic(pair · beta)). Returns beta and its information."""
 
     def chances(beta: Floats) -> tuple[Floats, float]:
-        chance = _logistic(pairs @ beta)
+        chance = logistic(pairs @ beta)
         return chance, float(np.log(chance + _STRAY_ODDS).sum() - prior @ beta**2 / 2)
 
     chance, likelihood = chances(beta)
@@ -87,7 +88,7 @@ def _averaged(likeliest: Estimate, pairs: Floats, rng: np.random.Generator) -> E
         normal = rng.normal(size=(draws, free))
         drawn = centre + normal * np.sqrt(np.maximum(values, 0)) @ vectors.T
         drawn = np.column_stack([drawn, start.sum() - drawn.sum(axis=1)])
-        logs = np.log(_logistic(drawn @ pairs.T) + _STRAY_ODDS).sum(axis=1) + (normal**2).sum(axis=1) / 2
+        logs = np.log(logistic(drawn @ pairs.T) + _STRAY_ODDS).sum(axis=1) + (normal**2).sum(axis=1) / 2
         shares = np.exp(logs - logs.max())
         # Flattened until at least a tenth of the draws carry weight.
         while shares.sum() ** 2 < draws / 10 * (shares @ shares):
@@ -96,7 +97,3 @@ def _averaged(likeliest: Estimate, pairs: Floats, rng: np.random.Generator) -> E
         mean, spread = np.average(drawn, 0, shares), np.cov(drawn.T, aweights=shares)
         centre, covariance = mean[:-1], 1.5 * spread[:-1, :-1]
     return Estimate(Formula(mean), np.pad(spread, (0, 1)), likeliest.freedom)
-
-
-def _logistic(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(values / 2)

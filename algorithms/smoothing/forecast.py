@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.logistic import logistic
 from algorithms.progress import SILENT, Progress
 from algorithms.smoothing.grids import inner_bounds, nearest, read_off
-from algorithms.smoothing.regression import Regression, logistic, regress_log_odds, regress_mean
+from algorithms.smoothing.regression import Regression, regress_log_odds, regress_mean
 from algorithms.smoothing.sample import Sample
 from algorithms.smoothing.scatter import Scatter, fit_scatter
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.logistic import logistic
 from algorithms.progress import SILENT, Progress
 from algorithms.smoothing.penalised import Likelihood, Slopes, maximise
 from algorithms.smoothing.sample import Sample, cell_slices
@@ -20,10 +21,6 @@ class Regression:
     errors: Floats
     # For one unit of each numeric factor.
     effects: Floats
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
 def regress_mean(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.logistic import logistic
 from algorithms.smoothing.grids import round_grid
-from algorithms.smoothing.regression import logistic
 
 _RESIDUALS = np.linspace(-8, 8, 81)
 _CERTAIN = 30.0

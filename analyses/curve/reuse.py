@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Bools, Ints
+from algorithms.progress import SILENT, Progress
 from algorithms.smoothing.forecast import ANY_CELL
 from analyses.curve.checks import check_size
 from analyses.curve.cohort import cohort_of
@@ -20,7 +21,7 @@ _FARTHEST = 0.1
 _ABOUT_THE_FIT = ("reliability_raised", "not_converged", "few_rows")
 
 
-def apply(model: Model, table: Table) -> Model:
+def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     inputs, quantities = table.numeric(model.input).numbers, table.matrix(model.quantities)
     for name in model.quantities:
         check_size(table.column(name))
@@ -47,6 +48,7 @@ def apply(model: Model, table: Table) -> Model:
         table.numeric(block.name).numbers if table.find(block.name) else np.full(len(table), np.nan)
         for block in model.blocks
     ])  # fmt: skip
+    progress(0.3)
     named = table.find(model.name_column) if model.name_column else None
     people = People(
         named.labels.texts() if named else None, table.source_rows, inputs, outcomes, quantities, cells, ()

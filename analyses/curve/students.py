@@ -1,6 +1,5 @@
 """Turns a table into checked samples, and counts every row that is left out."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from analyses.curve.checks import check_choice, check_sample, check_size
 from analyses.curve.model import NO_FORECAST, People
 from analyses.curve.settings import Settings
 from messages import Notice, plural
-from sheets.table import Column, Labels, Table, name_key
+from sheets.table import Column, Labels, Table, name_key, natural_key
 
 _NOTABLE_SHARE = 0.05
 
@@ -109,14 +108,11 @@ def group_labels(column: Column) -> Labels:
     commonest = {
         group_key(labels.names[code]): labels.names[code] for code in np.argsort(uses, kind="stable")
     }
-    places = {key: place for place, key in enumerate(sorted(commonest, key=lambda key: (_natural(key), key)))}
+    places = {
+        key: place for place, key in enumerate(sorted(commonest, key=lambda key: (natural_key(key), key)))
+    }
     codes = np.array([*(places[group_key(name)] for name in labels.names), -1])[labels.codes]
     return Labels(codes, tuple(commonest[key] for key in places))
-
-
-def _natural(key: str) -> str:
-    """So that group 2 comes before group 10."""
-    return re.sub(r"\d+", lambda digits: digits.group().zfill(12), key)
 
 
 def complete_rows(

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.composite.gaps import filled, well_covered
 from algorithms.composite.scores import scores
-from algorithms.progress import SILENT
+from algorithms.progress import SILENT, Progress
 from analyses.index.fit import place_bounds
 from analyses.index.guess import guess_unit
 from analyses.index.model import Model, Observations, SetAside, chosen, orientation_of
@@ -26,7 +26,7 @@ _PLACES_DRAWN = 6_000_000
 _DRAWS = (40, 1000)
 
 
-def apply(model: Model, table: Table) -> Model:
+def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     formula = model.formula
     if not formula.has_signal:
         raise Problem("no_signal", msg("The saved index found no signal, so it has no weights to apply."))
@@ -68,7 +68,9 @@ def apply(model: Model, table: Table) -> Model:
         count = np.clip(_PLACES_DRAWN // (fresh.rows.size * len(noise)), *_DRAWS)
         draws = np.resize(model.resampling.draws, (count, len(formula.names)))
         random = np.random.default_rng(model.seed)
-        bounds[:, :, ~unchanged] = place_bounds(replace(applied, data=fresh), draws, random, SILENT)
+        bounds[:, :, ~unchanged] = place_bounds(
+            replace(applied, data=fresh), draws, random, progress.part(0.3, 1)
+        )
     return replace(applied, resampling=replace(model.resampling, place_bounds=bounds))
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Floats
 from algorithms.composite.components import ratio
 from algorithms.composite.weights import counted
 from analyses.index.model import Formula, orientation_of
 from analyses.index.settings import DIRECTIONS
 from analyses.index.view import View
 from messages import Message, msg
-from reports.report import Coded, ResultColumn, ResultTable
+from reports.report import Coded, ResultColumn, ResultTable, yes_or_no
 
 # A persistence that would count as signal in a larger table.
 SEEMINGLY_LASTING = 0.3
@@ -109,7 +109,7 @@ def components_table(view: View) -> ResultTable:
             np.concatenate([curve.snr for curve in curves]),
             np.concatenate([curve.variance for curve in curves]),
         ),
-        ResultColumn("kept", msg("Kept"), _yes_no(kept)),
+        ResultColumn("kept", msg("Kept"), yes_or_no(kept)),
     )
     note = msg("Informativeness is that of all the block’s components up to this one.")
     return ResultTable("components", msg("Components"), columns, note=note)
@@ -133,7 +133,7 @@ def loadings_table(view: View) -> ResultTable:
         ResultColumn("loading", msg("Mean loading"), loading, ".3f"),
         ResultColumn("spread", msg("Spread over periods"), spread, ".3f"),
         ResultColumn("snr", msg("Signal-to-noise ratio"), snr, ",.1f"),
-        ResultColumn("active", msg("Active"), _yes_no(active > 0)),
+        ResultColumn("active", msg("Active"), yes_or_no(active > 0)),
     )
     return ResultTable("loadings", msg("Loadings"), columns, note=msg("The components that are kept."))
 
@@ -149,8 +149,8 @@ def scales_table(view: View) -> ResultTable:
     columns = (
         ResultColumn("indicator", msg("Indicator"), formula.names),
         ResultColumn("divided_by", msg("Divide by"), tuple(row.divide_by for row in formula.indicators)),
-        ResultColumn("logarithm", msg("Logarithm"), _yes_no(orientation.logarithm)),
-        ResultColumn("has_optimum", msg("Best at an optimum"), _yes_no(peaked)),
+        ResultColumn("logarithm", msg("Logarithm"), yes_or_no(orientation.logarithm)),
+        ResultColumn("has_optimum", msg("Best at an optimum"), yes_or_no(peaked)),
         ResultColumn("worst", msg("Value that scores 0"), worst),
         ResultColumn("best", msg("Value that scores 1"), best),
         ResultColumn("worst_fence", msg("Worse values drawn in from"), low),
@@ -189,10 +189,6 @@ def _reason(formula: Formula, indicator: int, status: str) -> Message:
 
 def _block_names(view: View, blocks: list[int]) -> Coded:
     return Coded(np.array(blocks), view.block_labels, [name or "index" for name in view.block_names])
-
-
-def _yes_no(flags: Bools) -> Coded:
-    return Coded(flags.astype(np.int64), (msg("No"), msg("Yes")), (False, True))
 
 
 def _informativeness_columns(snr: Floats, variance: Floats) -> tuple[ResultColumn, ...]:

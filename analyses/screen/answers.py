@@ -21,7 +21,7 @@ from analyses.screen.answer_scales import (
 )
 from analyses.screen.scheme import SchemeRow
 from messages import Problem, msg
-from sheets.table import Column, Labels, Table
+from sheets.table import Column, Table
 
 MOST_ANSWERS = 30
 # Text with more different answers than this is free text, unless it forms a known scale.
@@ -37,17 +37,6 @@ class Answers:
     unlisted_rows: Ints
     # How many cells held a number such as 99 for "no answer".
     placeholders: int = 0
-
-
-def labels_of(column: Column) -> Labels:
-    """Every cell as text, the words among numbers included."""
-    labels, strays = column.labels, dict(column.strays)
-    if column.text is not None or not strays:
-        return labels
-    numbers = {text: len(labels.names) + index for index, text in enumerate(dict.fromkeys(strays.values()))}
-    codes = labels.codes.copy()
-    codes[list(strays)] = [numbers[text] for text in strays.values()]
-    return Labels(codes, (*labels.names, *numbers))
 
 
 def is_wordy(column: Column) -> bool:
@@ -80,7 +69,7 @@ def known_order(column: Column) -> tuple[str, ...]:
 
 def _totals(column: Column) -> Counter[str]:
     """How many people gave each answer, by its key."""
-    labels, totals = labels_of(column), Counter[str]()
+    labels, totals = column.labels, Counter[str]()
     counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
     for name, count in zip(labels.names, counts.tolist(), strict=True):
         totals[answer_key(name)] += count
@@ -98,7 +87,7 @@ def rare_answers(column: Column, row: SchemeRow) -> tuple[str, ...]:
 def common_answers(column: Column, fewest: int = SMALLEST_GROUP) -> tuple[str, ...]:
     """The commonest answers; by default without those of so few people that they could identify them."""
     totals = _totals(column)
-    spelling = {answer_key(name): name for name in reversed(labels_of(column).names)}
+    spelling = {answer_key(name): name for name in reversed(column.labels.names)}
     common = [key for key in sorted(totals) if totals[key] >= fewest and not is_no_answer(key)]
     return tuple(spelling[key] for key in sorted(sorted(common, key=lambda key: -totals[key])[:MOST_ANSWERS]))
 
@@ -138,7 +127,7 @@ def read_answers(table: Table, row: SchemeRow, span: tuple[float, float] | None 
     column = table.column(row.column)
     if not row.order and row.scale != "categories":
         return _without_placeholders(_numbers(table, column), span)
-    labels, levels = labels_of(column), levels_of(row)
+    labels, levels = column.labels, levels_of(row)
     listed = {answer_key(answer): level for answer, level in zip(row.order, levels.tolist(), strict=True)}
     values, unlisted = np.full(len(labels.names) + 1, np.nan), np.zeros(len(labels.names) + 1, dtype=bool)
     placeable = row.scale != "categories" and len(labels.names) <= 10 * MOST_ANSWERS

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from analyses.directions import name_words
 from analyses.screen import vocabulary as words
 from analyses.screen.answer_scales import answer_key
 from analyses.screen.answers import has_unknown_order, with_answers_listed
@@ -110,7 +111,7 @@ def _is_shared(codes: Column, names: Column) -> bool:
 
 
 def _is_faculty(column: Column) -> bool:
-    named = len(words.words_of(column.name).split()) <= 3 and words.says(words.FACULTY, column.name)
+    named = len(name_words(column.name).split()) <= 3 and words.says(words.FACULTY, column.name)
     # "AlcoholYear" counts drinks, but "Year of study" is a year.
     if not named or is_sensitive(column) or (column.kind == "number" and len(column.labels.names) > 11):
         return False

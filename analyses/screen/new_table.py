@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.progress import SILENT, Progress
 from analyses.privacy import SMALLEST_GROUP
-from analyses.screen.answers import labels_of, read_answers
+from analyses.screen.answers import read_answers
 from analyses.screen.derived import with_derived
 from analyses.screen.guessing import with_labels
 from analyses.screen.model import Model, People, Scorer
@@ -24,7 +25,7 @@ _NUMBERING = re.compile(r"^\s*\d+(?:\.\d+)*[.)]\s*(?=[^\W\d])")
 _PUNCTUATION = re.compile(r"""[\s_?!:;"'«»“”‘’()\[\]–—-]|[.,](?!\d)""")
 
 
-def apply(model: Model, table: Table) -> Model:
+def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     scorer = model.scorer
     table, notices = _with_known_headers(scorer, table)
     table = with_derived(table, scorer.derived, scorer.items)
@@ -32,9 +33,9 @@ def apply(model: Model, table: Table) -> Model:
     if absent:
         text = msg("The model needs answers that this table lacks. Add these columns: {names}.", names=absent)
         raise Problem("missing_questions", text)
-    reading = read_columns(table, scorer.items, familiar=scorer.familiar)
+    reading = read_columns(table, scorer.items, progress.part(0, 0.4), familiar=scorer.familiar)
     _check_wording(scorer, table, reading)
-    people = score_people(_with_own_labels(scorer, table), table, reading)
+    people = score_people(_with_own_labels(scorer, table), table, reading, progress.part(0.4, 1))
     if np.isnan(people.predicted).all():
         text = msg(
             "Nobody answered {share:.0%} of the questions, so nobody can be scored.",
@@ -92,7 +93,7 @@ def _check_wording(scorer: Scorer, table: Table, reading: Reading) -> None:
         row = scorer.items[item]
         rows = read_answers(table, row).unlisted_rows
         if row.scale != "categories" and len(rows) >= SMALLEST_GROUP:
-            labels = labels_of(table.column(row.column))
+            labels = table.column(row.column).labels
             commonest = np.bincount(labels.codes[rows]).argmax()
             text = msg(
                 "“{name}” has many answers that the model does not know, such as “{found}” in cell {cell}. "

@@ -8,7 +8,7 @@ from analyses.screen.answers import levels_of
 from analyses.screen.model import People, Scorer
 from analyses.screen.view import Listing
 from messages import Message, Text, msg
-from reports.report import Coded, ResultColumn, ResultTable
+from reports.report import Coded, ResultColumn, ResultTable, yes_or_no
 
 BAND_IDS = ("very_bad", "bad", "satisfactory", "good", "very_good")
 BAND_LABELS = (msg("Very bad"), msg("Bad"), msg("Satisfactory"), msg("Good"), msg("Very good"))
@@ -59,7 +59,7 @@ def rows_table(scorer: Scorer, listing: Listing) -> ResultTable:
         *_predictions(scorer, people.predicted),
         *_band(scorer, people.predicted),
         *_in_own_units(scorer, people.predicted),
-        ResultColumn("invited", msg("Invited"), _yes_or_no(invited)),
+        ResultColumn("invited", msg("Invited"), yes_or_no(invited)),
         _weakest_group(scorer, people, rows),
         _unusual(people, rows),
         ResultColumn("answered", msg("Questions answered"), people.answered, ".0%"),
@@ -69,7 +69,7 @@ def rows_table(scorer: Scorer, listing: Listing) -> ResultTable:
         unseen = msg("From a model that never saw this person. Accuracy is measured on these.")
         columns += [
             ResultColumn("measured", msg("Measured score"), measured.scores, ".2f"),
-            ResultColumn("at_risk", msg("Measured at risk"), _yes_or_no(at_risk)),
+            ResultColumn("at_risk", msg("Measured at risk"), yes_or_no(at_risk)),
             ResultColumn("unseen", msg("Predicted unseen"), measured.unseen_predicted, ".2f", help=unseen),
         ]
     for number, label in enumerate(scorer.group_labels):
@@ -191,8 +191,4 @@ def _weakest_group(scorer: Scorer, people: People, rows: Ints) -> ResultColumn:
 def _unusual(people: People, rows: Ints) -> ResultColumn:
     codes = np.where(np.isnan(people.predicted[rows]), -1, people.unusual[rows])
     explanation = msg("These answers are unlike those the model learnt from, so the prediction is less sure.")
-    return ResultColumn("unusual", msg("Unusual answers"), _yes_or_no(codes), help=explanation)
-
-
-def _yes_or_no(codes: Ints) -> Coded:
-    return Coded(codes, (msg("No"), msg("Yes")), (False, True))
+    return ResultColumn("unusual", msg("Unusual answers"), yes_or_no(codes), help=explanation)

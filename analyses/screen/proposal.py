@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cascade.coding import Scale
-from analyses.directions import direction_from_name, standard_ranks
+from analyses.directions import direction_from_name, name_words, standard_ranks
 from analyses.privacy import SMALLEST_GROUP
 from analyses.screen import vocabulary as words
 from analyses.screen.answers import FEW_ANSWERS, is_wordy, known_order, read_answers, with_answers_listed
@@ -73,7 +73,7 @@ def outcome_row(table: Table, name: str) -> SchemeRow:
         return _scaled(replace(row, reason=msg("The usual healthy range for adults.")), healthy)
     if named := direction_from_name(column.name):
         return replace(row, scale=named.direction, reason=named.reason)
-    if (found := words.SETBACK.search(words.words_of(column.name))) and not says(words.DENIAL, column.name):
+    if (found := words.SETBACK.search(name_words(column.name))) and not says(words.DENIAL, column.name):
         return replace(row, scale="lower", reason=msg("The name says “{word}”.", word=found[0]))
     return replace(row, reason=msg("Merilo cannot tell which way is better. Please check."))
 

@@ -8,7 +8,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.cascade.explanation import Explanation, Familiar, explain
 from algorithms.progress import SILENT, Progress
 from analyses.screen.answer_scales import answer_key
-from analyses.screen.answers import labels_of, read_answers
+from analyses.screen.answers import read_answers
 from analyses.screen.model import Division, People, Scorer
 from analyses.screen.scheme import SchemeRow
 from messages import Notice, plural
@@ -46,7 +46,7 @@ def read_columns(
             coded[row.column] = answers.placeholders
         values[number], unlisted[number] = answers.values, len(answers.unlisted_rows) / max(len(table), 1)
         if len(answers.unlisted_rows):
-            first, labels = int(answers.unlisted_rows[0]), labels_of(table.column(row.column))
+            first, labels = int(answers.unlisted_rows[0]), table.column(row.column).labels
             text = plural(
                 "{count:,} answer to “{name}” is too rare or is not in the scheme, and counts as skipped: "
                 "see “{found}” in cell {cell}.",
@@ -77,7 +77,7 @@ def persons_in(table: Table, id_column: str) -> Ints:
     column = table.find(id_column) if id_column else None
     if column is None:
         return own
-    codes = _merged(labels_of(column)).codes
+    codes = _merged(column.labels).codes
     return np.where(codes >= 0, codes + len(table), own)
 
 
@@ -145,7 +145,7 @@ def _names(table: Table, scorer: Scorer) -> tuple[tuple[str, ...], list[Notice]]
     nameless = np.ones(len(table), dtype=bool)
     for name in (scorer.id_column, scorer.name_column):
         if name and (column := table.find(name)) is not None:
-            labels = labels_of(column)
+            labels = column.labels
             nameless &= labels.codes < 0
             names = np.where(
                 labels.codes >= 0, np.array([*labels.names, ""], dtype=object)[labels.codes], names
@@ -159,7 +159,7 @@ def _names(table: Table, scorer: Scorer) -> tuple[tuple[str, ...], list[Notice]]
 
 
 def _division(table: Table, name: str) -> Division:
-    labels = _merged(labels_of(table.column(name)))
+    labels = _merged(table.column(name).labels)
     return Division(name, labels.codes, labels.names)
 
 

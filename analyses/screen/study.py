@@ -9,7 +9,6 @@ from algorithms.arrays import Floats, Ints
 from algorithms.cascade.cascade import Design, Sample
 from algorithms.progress import Progress
 from analyses.privacy import SMALLEST_GROUP
-from analyses.screen.answers import labels_of
 from analyses.screen.derived import with_derived
 from analyses.screen.scheme import SchemeRow, group_numbers, with_role
 from analyses.screen.scoring import Reading, is_scored, persons_in, read_columns
@@ -147,7 +146,7 @@ def _telling(
 def _persons(table: Table, settings: Settings, usable: Ints, blocks: tuple[Floats, ...]) -> tuple[Ints, Ints]:
     """For each usable row: who it is for the purpose of testing, and the first usable row that it copies."""
     key = settings.id or ""
-    if not key and settings.name and len(labels_of(table.column(settings.name)).names) > len(table) / 4:
+    if not key and settings.name and len(table.column(settings.name).labels.names) > len(table) / 4:
         # Namesakes tested together do no harm; one person on both sides of a test does.
         key = settings.name
     persons = persons_in(table, key)[usable]

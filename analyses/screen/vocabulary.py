@@ -146,16 +146,12 @@ _SHORT = 5
 
 
 @lru_cache(maxsize=4096)
-def words_of(name: str) -> str:
-    return name_words(name)
-
-
 def is_short(name: str) -> bool:
-    return len(words_of(name).split()) <= _SHORT and "?" not in name
+    return len(name_words(name).split()) <= _SHORT and "?" not in name
 
 
 def says(pattern: re.Pattern[str], name: str) -> bool:
-    return pattern.search(words_of(name)) is not None
+    return pattern.search(name_words(name)) is not None
 
 
 def is_called(pattern: re.Pattern[str], name: str) -> bool:

@@ -108,7 +108,7 @@ class AxisTitle(pg.GraphicsWidget):  # type: ignore[misc]
         metrics = QFontMetricsF(style.font)
         lines = 0 if not text else 1 if metrics.horizontalAdvance(self._text) < length else 2
         self._text = metrics.elidedText(self._text, Qt.TextElideMode.ElideRight, 1.75 * length)
-        (self.setFixedWidth if self._vertical else self.setFixedHeight)(lines * metrics.lineSpacing() + 2)
+        (self.setFixedWidth if self._vertical else self.setFixedHeight)(lines * metrics.lineSpacing() + 6)
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:

@@ -12,6 +12,7 @@ from algorithms.progress import Progress
 from messages import Language
 from reports.report import Coded, ResultColumn, ResultTable
 from reports.values import cell_texts, is_numeric
+from sheets.table import natural_key
 
 _ROWS_A_STEP = 1000
 # HTML takes ten times the room of plain text, and past this is too slow to paste anywhere.
@@ -58,15 +59,13 @@ def _sort_keys(column: ResultColumn, language: Language) -> Floats:
     if is_numeric(column):
         return np.asarray(column.values, dtype=float)
     codes, texts = _texts(column, language)
-    ranks = {text: float(rank) for rank, text in enumerate(sorted(set(texts) - {""}, key=_natural))}
+    ranks = {
+        text: float(rank)
+        for rank, text in enumerate(
+            sorted(set(texts) - {""}, key=lambda text: natural_key(text.removeprefix("=")))
+        )
+    }
     return np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])[codes]
-
-
-def _natural(text: str) -> str:
-    """Pads a leading number, so that places such as "9" and "201–250" sort as numbers do."""
-    text = text.removeprefix("=")
-    digits = len(text) - len(text.lstrip("0123456789"))
-    return "0" * (12 - digits) + text if digits else text
 
 
 def clipboard_forms(

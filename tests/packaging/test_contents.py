@@ -17,7 +17,7 @@ def test_modules_that_are_imported_by_name_are_listed():
 def test_resources_keep_their_folders():
     places = {Path(folder, Path(source).name).as_posix() for source, folder in contents.own_data()}
     assert {"resources/icons/merilo.svg", "resources/style.qss"} <= places
-    assert any(place.startswith("resources/translations/ru/") for place in places)
+    assert "resources/translations/ru.po" in places
     assert all(map(contents.is_wanted, places))
 
 
