@@ -155,6 +155,7 @@ def _operations(window: MainWindow, path: Path) -> Iterator[tuple[str, Callable[
     for field, domain in session.result.report.domains.items():
         editor = workspace.sidebar.question.editors[field]
         if hasattr(editor, "take") and domain:
+            yield f"turn to {field}", editor.setFocus
             yield f"ask {field}", lambda editor=editor, domain=domain: editor.take(domain[len(domain) // 2])
         elif hasattr(editor, "field"):
             yield (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QListView, QSlider, QWidget
 
 from analyses.options import Option
@@ -13,6 +13,8 @@ from gui.look import tr
 from gui.widgets import Item, column, tooltip
 from reports.report import Domain
 from sheets.table import Table
+
+_LONG_LIST = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,7 @@ class Combo(QComboBox):
     def __init__(self) -> None:
         super().__init__()
         self._texts: Sequence[str] = ()
+        self._waiting: tuple[Sequence[str], int] | None = None
         self._entries = QStringListModel(self)
         view = QListView()
         view.setUniformItemSizes(True)
@@ -64,6 +67,21 @@ class Combo(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def offer(self, texts: Sequence[str], current: int) -> None:
+        # Filling a very long list takes a moment, so that waits until the user turns to it.
+        self._waiting = None
+        if len(texts) > _LONG_LIST and self.isEditable() and not self.hasFocus():
+            self._waiting = (texts, current)
+        else:
+            self._fill(texts, current)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self._waiting is not None:
+            text, waiting, self._waiting = self.currentText(), self._waiting, None
+            self._fill(*waiting)
+            self.setEditText(text)
+        super().focusInEvent(event)
+
+    def _fill(self, texts: Sequence[str], current: int) -> None:
         if texts != self._texts:
             self._texts = texts
             self._entries.setStringList(texts)

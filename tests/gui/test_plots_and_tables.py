@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from algorithms.progress import SILENT
 from gui.charts.items import Scatter
 from gui.charts.view import ChartView
+from gui.forms.editor import Context
 from gui.self_check import settle
 from gui.tables.arranging import arranged, clipboard_forms
 from messages import LANGUAGES, msg
@@ -136,3 +137,14 @@ def test_a_name_is_picked_by_typing_part_of_it(user, qtbot):
         qtbot.keyClick(editor.combo.completer().popup(), key)
     settle()
     assert user.report.subject == wanted
+
+
+def test_a_very_long_list_of_names_is_filled_when_the_user_turns_to_it(user, qtbot):
+    user.example("audit")
+    editor = user.workspace.sidebar.question.editors["focus"]
+    names = tuple(f"School {number}" for number in range(6000))
+    editor.display(names[77], Context(domain=names))
+    user.window.activateWindow()
+    editor.setFocus()
+    qtbot.waitUntil(lambda: editor.combo.count() == len(names))
+    assert editor.line.text() == names[77]
