@@ -39,7 +39,8 @@ def headline(answers: Answers) -> Message:
     if view.first is not None and view.model.factors and (strong - weak) * block.link_strength <= 0:
         return _group_headline(view, view.first)
     return msg(
-        "Students with {low} in “{input}” can expect {weak} in “{outcome}”; those with {high}, {strong}.",
+        "Students with {low} in “{input}” can expect {weak} in “{outcome}”, "
+        "and those with {high} can expect {strong}.",
         input=view.model.input,
         outcome=block.name,
         low=low,

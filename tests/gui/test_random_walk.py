@@ -176,7 +176,7 @@ class Walker:
 
 
 @pytest.mark.parametrize("seed", [int(os.environ.get("MERILO_WALK_SEED", "1"))])
-def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monkeypatch, seed):
+def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monkeypatch, qtbot, seed):
     def glance(dialog):
         dialog.show()
         QApplication.processEvents()
@@ -191,7 +191,8 @@ def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monke
             gc.collect()
             sizes.append(resident_megabytes())
     settle()
-    assert python_threads() == threads
+    # A cancelled read leaves its library call to end by itself.
+    qtbot.waitUntil(lambda: set(python_threads()) <= set(threads), timeout=30_000)
     # By the middle of the walk every library is loaded and every cache is warm.
     middle, end = max(sizes[: len(sizes) // 2]), max(sizes)
     print(f"{STEPS} actions; peak memory {middle:.0f} MB in the first half, {end:.0f} MB in all")
