@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -27,16 +28,25 @@ def main() -> None:
     # An installed program has its bytecode, so no timed process should have to compile its source.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    for area in sys.argv[1:] or [name for name in modules if name != "__main__"]:
-        run = getattr(import_module(f"benchmarks.{area}"), "run", None)
-        if run is None:
-            continue
-        print(f"\n## {area}\n\n| Work | Merilo | Peer | Peer ÷ Merilo | Target |\n|---|---|---|---|---|")
-        try:
-            for row in run():
-                print(line(row), flush=True)
-        except Unavailable as reason:
-            print(f"\nSkipped the rest: {reason}.")
+    areas = sys.argv[1:] or [name for name in modules if name != "__main__"]
+    if len(areas) == 1:
+        report(areas[0])
+        return
+    # A process each: a timed command would otherwise inherit the peak memory of the areas before it.
+    for area in areas:
+        subprocess.run([sys.executable, "-m", "benchmarks", area], check=True)
+
+
+def report(area: str) -> None:
+    run = getattr(import_module(f"benchmarks.{area}"), "run", None)
+    if run is None:
+        return
+    print(f"\n## {area}\n\n| Work | Merilo | Peer | Peer ÷ Merilo | Target |\n|---|---|---|---|---|")
+    try:
+        for row in run():
+            print(line(row), flush=True)
+    except Unavailable as reason:
+        print(f"\nSkipped the rest: {reason}.")
 
 
 if __name__ == "__main__":

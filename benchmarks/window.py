@@ -14,13 +14,14 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from analyses.catalog import METHODS
-from benchmarks.harness import Row
+from benchmarks.harness import Row, real_file
 from benchmarks.pipeline import USUAL
 from gui.app import start_application
 from gui.main_window import MainWindow
 from gui.preview_dialog import PreviewDialog
-from gui.self_check import settle
+from gui.self_check import dismiss_messages, settle
 from gui.worker import work_in_progress
+from sheets.reading import ReadingChoices
 
 LARGE = 100_000
 BARE_WINDOW = """
@@ -44,6 +45,14 @@ CHANGES = {
     "index": ("threshold", np.linspace(1.8, 2.6, 9).tolist()),
 }
 PAPER_SIZES = {"audit": (100, 9), "curve": (900, 4), "screen": (800, 172), "index": (850, 39)}
+# Shapes that the generated tables lack.
+REAL_FILES = (
+    ("audit", "rankings/qs_subjects_2024_original.xlsx", "60 sheets"),
+    ("curve", "grades/uci_dropout_admission_grades.csv", "17 levels"),
+    ("screen", "surveys/nhanes_2009_2012.csv", "10,000 rows of text answers"),
+    ("index", "panels/undp_hdr_1990_2022_wide.csv", "over 1,000 columns"),
+    ("index", "messy/rosstat_regions_health.xlsx", "a sheet an indicator"),
+)
 
 
 def run() -> Iterator[Row]:
@@ -56,6 +65,7 @@ def run() -> Iterator[Row]:
         window = MainWindow("en")
         window.resize(1366, 768)
         window.show()
+        dismiss_messages(window, print)
         for method in os.environ.get("MERILO_METHODS", " ".join(METHODS)).split():
             window.commands.switch_to(method)
             write_table, path = USUAL[method][0], Path(folder) / f"{method}.xlsx"
@@ -64,6 +74,7 @@ def run() -> Iterator[Row]:
             write_table(path, LARGE, 20)
             yield from _large_table(window, path)
             window.commands.session.begin(None)
+        yield from _real_files(window, Path(folder))
         window.close()
         gc.enable()
 
@@ -136,9 +147,11 @@ def _changed_setting(window: MainWindow, path: Path) -> Row:
     )
 
 
-def _operations(window: MainWindow, path: Path) -> Iterator[tuple[str, Callable[[], object]]]:
-    commands, session, saved = window.commands, window.commands.session, path.with_name("saved.xlsx")
+def _operations(window: MainWindow, path: Path, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    commands, session, saved = window.commands, window.commands.session, folder / "saved.xlsx"
     yield "open", lambda: commands.open(path)
+    if session.method.id == "audit" and len(session.state.source.sheet_names) > 1:
+        yield "all sheets", lambda: session.change_reading(ReadingChoices(all_sheets=True))
     yield "confirm", lambda: _confirm(window)
     workspace = window.workspace
     for chart in workspace.charts.tabs.ids:
@@ -171,7 +184,7 @@ def _operations(window: MainWindow, path: Path) -> Iterator[tuple[str, Callable[
         ),
     )
     dialogs[0].deleteLater()
-    yield "brief", lambda: commands.exports.write_brief(path.with_suffix(".pdf"))
+    yield "brief", lambda: commands.exports.write_brief(saved.with_suffix(".pdf"))
     yield "save", lambda: commands.exports.write_workbook(saved, "project")
     yield "reopen", lambda: commands.open(saved)
     if session.state.project.analysis.apply is not None:
@@ -182,7 +195,7 @@ def _operations(window: MainWindow, path: Path) -> Iterator[tuple[str, Callable[
 def _large_table(window: MainWindow, path: Path) -> Iterator[Row]:
     session, stalls = window.commands.session, {}
     method = session.method.id
-    for name, act in _operations(window, path):
+    for name, act in _operations(window, path, path.parent):
         seconds, stalls[name] = _watch(act)
         if seconds > 0.5 or stalls[name] > 0.1:
             yield Row(
@@ -203,3 +216,13 @@ def _large_table(window: MainWindow, path: Path) -> Iterator[Row]:
         )
         waits.append(_watch(window.status.cancel.click)[0])
     yield Row(f"{method}, {LARGE:,} rows: Cancel to the end of the work", max(waits), target="≤ 1 s")
+
+
+def _real_files(window: MainWindow, folder: Path) -> Iterator[Row]:
+    for method, name, shape in REAL_FILES:
+        window.commands.switch_to(method)
+        timings = {work: _watch(act) for work, act in _operations(window, real_file(name), folder)}
+        window.commands.session.begin(None)
+        slowest, stalling = (max(timings, key=lambda work, part=part: timings[work][part]) for part in (0, 1))
+        yield Row(f"{method}, {shape}: slowest operation ({slowest})", timings[slowest][0])
+        yield Row(f"{method}, {shape}: longest stall ({stalling})", 1000 * timings[stalling][1], "ms")
