@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from analyses.catalog import METHODS
 from analyses.options import Grid, options_of
 from gui import state as states
-from gui.dialogs import choose_table
+from gui.dialogs import Dialog, choose_table
 from gui.exports import Exports
 from gui.look import look, tr
 from gui.preferences import preferences
@@ -109,7 +109,7 @@ class Commands(QObject):
         session, state = self.session, self.session.state
         if state is not None and state.source is not None:
             dialog = PreviewDialog(self._window, state.source, state.project)
-            if dialog.run():
+            if self._run_over_this_table(dialog):
                 session.change_reading(dialog.choices)
 
     def edit_grid(self, name: str) -> None:
@@ -119,7 +119,7 @@ class Commands(QObject):
         if state is not None and state.table is not None:
             project = state.project
             dialog = GridDialog(self._window, state.table, project.settings, name, project.source_path)
-            if dialog.run():
+            if self._run_over_this_table(dialog):
                 session.change_settings(dialog.settings)
 
     def review(self) -> None:
@@ -146,6 +146,11 @@ class Commands(QObject):
         if choice < 0:
             self.exports.save_as(then)
         return choice == 0
+
+    def _run_over_this_table(self, dialog: Dialog) -> bool:
+        # A file that is still opening would replace the table under the dialog, and get its corrections.
+        self.opener.cancel()
+        return dialog.run()
 
     def _grids_to_confirm(self) -> dict[str, str]:
         assert self.session.state is not None

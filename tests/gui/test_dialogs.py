@@ -124,3 +124,15 @@ def test_escape_does_not_throw_away_an_edited_grid_unasked(user, monkeypatch):
     user.commands.edit_grid("stated_weights")
     assert still_open == [True]
     assert user.session.state.project.settings.stated_weights[0].weight == 30
+
+
+def test_a_file_still_opening_does_not_replace_the_table_under_a_dialog(user, monkeypatch):
+    user.example("curve")
+    user.menu("Save everything", user.folder / "saved.xlsx")
+    source = user.session.state.source
+    user.commands.open(user.folder / "saved.xlsx")
+    in_dialog(monkeypatch, lambda dialog: dialog.correct("last_row", 301))
+    user.commands.preview()
+    settle()
+    assert user.session.state.source is source
+    assert len(user.report.table("rows")) == 300
