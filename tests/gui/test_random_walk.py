@@ -185,6 +185,10 @@ def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monke
 
     monkeypatch.setattr(Dialog, "exec", glance)
     walker, threads, sizes = Walker(user, seed), python_threads(), []
+    # Loads every library and builds every tab first, since that would otherwise pass for growth.
+    for method in METHODS:
+        user.example(method)
+        user.menu("Save everything", user.folder / "warm.xlsx")
     for step in range(STEPS):
         walker.step()
         if step % 20 == 0:
@@ -193,7 +197,6 @@ def test_a_random_walk_leaves_no_crash_stale_result_thread_or_growth(user, monke
     settle()
     # A cancelled read leaves its library call to end by itself.
     qtbot.waitUntil(lambda: set(python_threads()) <= set(threads), timeout=30_000)
-    # By the middle of the walk every library is loaded and every cache is warm.
     middle, end = max(sizes[: len(sizes) // 2]), max(sizes)
     print(f"{STEPS} actions; peak memory {middle:.0f} MB in the first half, {end:.0f} MB in all")
     assert end < middle + (150 if STEPS < 1000 else 50)
