@@ -65,6 +65,6 @@ def example(words: list[str], language: Language) -> None:
     if arguments.output is None:
         raise wrong_call(msg("Say where to write the example, as in “-o example.xlsx”."))
     output.check_targets(arguments, (), output_form="example")
-    from projects.saving import save_example
+    from projects.examples import save_example
 
     save_example(method.load().example(language), arguments.output)

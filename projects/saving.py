@@ -1,16 +1,12 @@
-"""Saves a result as a workbook and opens it again; also examples, and the settings kept for recovery."""
+"""Saves a result as a workbook and opens it again; also the settings kept for recovery."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from algorithms.progress import SILENT, Progress
-from analyses.analysis import Example
 from analyses.catalog import METHODS
-from messages import LANGUAGES, Language, Message, Problem, msg
+from messages import Language, Message, Problem, msg
 from projects.about_sheet import add_about, grid_tables
 from projects.documents import summary_outline
 from projects.project import Project, Result
@@ -25,9 +21,8 @@ from reports.excerpts import printed
 from reports.outline import PERSONAL, Outline, dotted
 from reports.report import Report, ResultTable
 from reports.workbook.book import Book, too_large_to_reopen
-from reports.workbook.cells import Cells
 from reports.workbook.formulas import FormulaInputs
-from reports.workbook.listing import Listed, listed
+from reports.workbook.listing import listed
 from reports.workbook.plain import save_plain
 from reports.workbook.summary import ReportSheets
 from reports.workbook.tables import add_tables
@@ -40,7 +35,6 @@ __all__ = [
     "load_result",
     "project_from_text",
     "project_to_text",
-    "save_example",
     "save_result",
     "save_table",
     "shared_result",
@@ -78,13 +72,6 @@ def load_result(source: Source, progress: Progress = SILENT) -> Result:
         text = msg("“{name}” is not a workbook saved by Merilo: it holds no stored result.", name=source.name)
         raise Problem("not_a_result", text)
     return restore_result(source, progress)
-
-
-def save_example(example: Example[Any, Any], path: str | Path) -> None:
-    header, *rows = example.rows
-    columns = [Listed(str(name), _example_cells([row[i] for row in rows])) for i, name in enumerate(header)]
-    # Everything in an example is already in its language.
-    save_plain(example.name, columns, path, LANGUAGES["en"], form="example")
 
 
 def save_table(table: ResultTable, path: str | Path, language: Language, progress: Progress = SILENT) -> None:
@@ -181,7 +168,3 @@ def _contents(result: Result) -> Message:
             "To hand the result on, export the shareable form from Merilo."
         )
     return msg("This workbook holds the data used and the settings. Open it in Merilo to go on working.")
-
-
-def _example_cells(cells: list[str | float | None]) -> Cells:
-    return cells if any(isinstance(cell, str) for cell in cells) else np.array(cells, dtype=np.float64)

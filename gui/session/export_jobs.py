@@ -60,7 +60,7 @@ def _last_change(path: Path) -> tuple[int, int] | None:
 
 
 def save_template(method: Method, path: Path, language: Language, _: Progress) -> None:
-    from projects.saving import save_example
+    from projects.examples import save_example
 
     save_example(method.load().example(language), path)
 

@@ -10,8 +10,9 @@ from algorithms.progress import SILENT
 from analyses.catalog import METHODS
 from messages import Problem
 from projects.applying import applied
+from projects.examples import save_example
 from projects.project import new_project, run
-from projects.saving import is_result_workbook, project_from_text, project_to_text, save_example
+from projects.saving import is_result_workbook, project_from_text, project_to_text
 from projects.stored.codec import encode
 from sheets.reading import ReadingChoices, read_table
 from sheets.source import open_source, rows_source
