@@ -9,9 +9,18 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QFileDialog,
+    QInputDialog,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from analyses.catalog import METHODS
 from analyses.options import Choice, Flag, ManyColumns, Number, OneColumn, options_of
@@ -20,17 +29,29 @@ from gui.data.step_dialog import StepDialog
 from gui.data.step_forms.base import Picker
 from gui.dialogs.base import Dialog
 from gui.dialogs.questions import AnswerButtons, QuestionDialog
+from gui.documents.document_dialog import DocumentDialog
+from gui.documents.units_dialog import UnitsDialog
 from gui.forms.base import Combo, Slider
 from gui.session.checks import checks_of
 from gui.session.place import CHECKS, DATA, SET_UP
 from gui.shell.self_check import settle
 from gui.widgets.look import look, tr
 from render.charts.pictures import chart_svg
-from reports.document import page_choices
+from reports.document import SUFFIXES, page_choices
 from tests.gui.test_data_page import Cohort
-from tests.gui.written_files import WrittenFiles, holds_brief, holds_bytes, holds_project, holds_shared
+from tests.gui.written_files import (
+    WrittenFiles,
+    holds_bytes,
+    holds_document,
+    holds_project,
+    holds_rows,
+    holds_shared,
+)
 
 STEPS = int(os.environ.get("MERILO_WALK", "200"))
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+# Documents take longest, so each kind is drawn half as often.
+SHARED_FILES = [*["shared.xlsx", "plot.svg"] * 2, *(f"brief{suffix}" for suffix in SUFFIXES)]
 
 
 def resident_megabytes():
@@ -50,6 +71,8 @@ class Walker:
         self.junk = user.write([["a", "b"], [1, "x"]], "junk.csv")
         self.cohorts = [Cohort(user).files, Cohort(user, 2026, "Entrance points").files]
         self.written = WrittenFiles(user)
+        self.outbox = user.folder / "outbox"
+        self.outbox.mkdir()
         # By tab: the file last named in Save as, and the data that was on show.
         self.named = {}
 
@@ -57,7 +80,7 @@ class Walker:
         moves = {
             self.switch: 8, self.open: 9, self.change: 18, self.ask: 14, self.browse: 14, self.confirm: 8,
             self.travel: 10, self.cancel: 4, self.while_writing: 5, self.dialog: 3, self.reuse: 3,
-            self.turn: 8, self.remark: 6, self.check: 6,
+            self.turn: 8, self.remark: 6, self.check: 6, self.design: 1.5, self.write_several: 1.5,
             self.data: 16, self.answer: 4, self.restyle: 2, self.close_table: 1, self.restart: 0.5,
         }  # fmt: skip
         self.random.choices(list(moves), list(moves.values()))[0]()
@@ -289,7 +312,7 @@ class Walker:
         if session.result is None:
             return
         # Every tab writes to the same few files.
-        path = self.user.folder / self.random.choice(["shared.xlsx", "brief.pdf", "plot.svg"])
+        path = self.user.folder / self.random.choice(SHARED_FILES)
         if path.suffix == ".xlsx":
             said = len(self.user.messages)
             exports.write_workbook(path, "shared")
@@ -297,12 +320,53 @@ class Walker:
             if len(self.user.messages) == said:
                 self.written.expect(path, holds_shared(session.state))
             self.files[session.method.id][1:] = [path]
-        elif path.suffix == ".pdf":
-            self.written.expect(path, holds_brief(tr(session.method.title)))
-            exports.write_brief(path)
+        elif path.suffix in SUFFIXES:
+            self.written.expect(path, holds_document(self.title))
+            exports.write_brief(path, named=exports.about_people and self.random.random() < 0.3)
         elif chart := self.turn_to_an_answer() and self.user.workspace.charts.chart:
             self.written.expect(path, holds_bytes(chart_svg(chart, look().language)))
             exports.write_plot(chart, path)
+
+    @property
+    def title(self):
+        return self.user.session.state.project.document.title or tr(self.user.session.method.title)
+
+    def design(self):
+        self.user.window.menus.documents.set_up()
+
+    def fill_in_design(self, dialog):
+        dialog.title.setText(self.random.choice(["", "R&D <2026>", "Итоги: 100%"]))
+        dialog.pages.setCurrentRow(self.random.randrange(dialog.pages.count()))
+        dialog.pages.currentItem().setCheckState(self.random.choice([CHECKED, UNCHECKED]))
+        self.random.choice([dialog.up, dialog.down]).click()
+
+    def pick_unit(self, dialog):
+        dialog.kind.setCurrentIndex(self.random.randrange(dialog.kind.count()))
+        dialog.tick(False)
+        dialog.list.item(self.random.randrange(dialog.list.count())).setCheckState(CHECKED)
+
+    def write_several(self):
+        """The exports that choose their files only once they have begun."""
+        user, documents, rows = self.user, self.user.window.menus.documents, self.user.window.menus.rows
+        settle()
+        self.written.verify()
+        offered = {
+            documents.export_each: documents.has_units,
+            rows.export_copy: rows.has_files,
+            rows.export_handouts: rows.has_handouts,
+        }
+        if not any(offered.values()):
+            return
+        user._path = self.outbox / "rows.xlsx"
+        said, check = len(user.messages), holds_document(self.title)
+        with self.written.ignoring():
+            self.random.choice([export for export, enabled in offered.items() if enabled])()
+            settle()
+        paths = list(self.outbox.iterdir())
+        assert len(paths) == 1 or len(user.messages) > said
+        for path in paths:
+            (holds_rows if path.suffix == ".xlsx" else check)(path)
+            path.unlink()
 
     def copy(self):
         if self.user.session.result is not None:
@@ -354,6 +418,10 @@ def test_a_random_walk_leaves_no_crash_stale_result_lost_file_thread_or_growth(
         QApplication.processEvents()
         if isinstance(dialog, StepDialog | ColumnDialog):
             walker.fill_in(dialog)
+        elif isinstance(dialog, DocumentDialog):
+            walker.fill_in_design(dialog)
+        elif isinstance(dialog, UnitsDialog):
+            walker.pick_unit(dialog)
         dialog.accept()
         if isinstance(dialog, StepDialog):
             settle()
@@ -365,12 +433,17 @@ def test_a_random_walk_leaves_no_crash_stale_result_lost_file_thread_or_growth(
 
     monkeypatch.setattr(Dialog, "exec", glance)
     monkeypatch.setattr(QuestionDialog, "exec", answer)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(walker.outbox))
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (walker.random.choice(given[3]), True))
     # Loads every library and builds every tab first, since that would otherwise pass for growth.
     for method in METHODS:
         user.example(method)
         user.menu("Save everything", user.folder / "warm.xlsx")
         # Afresh, or Save would go to a file that the walker knows nothing of.
         user.example(method)
+    for suffix in SUFFIXES:
+        user.commands.exports.write_brief(user.folder / f"warm{suffix}")
+    settle()
     walker, threads, sizes = Walker(user, seed), python_threads(), []
     for step in range(STEPS):
         walker.step()

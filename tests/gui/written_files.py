@@ -2,6 +2,7 @@
 
 import sys
 from collections import deque
+from contextlib import contextmanager
 from dataclasses import replace
 
 from pypdf import PdfReader
@@ -9,6 +10,7 @@ from pypdf import PdfReader
 from messages import Problem
 from projects.saving import load_result
 from sheets.source import open_source
+from tests.office_files import shown_text, squeezed
 
 
 class WrittenFiles:
@@ -29,6 +31,13 @@ class WrittenFiles:
         self.counts["asked for"] += 1
         self.counts["behind another"] += bool(self.waiting)
         self.waiting.append((path, check))
+
+    @contextmanager
+    def ignoring(self):
+        """For writes that the caller checks itself."""
+        self.user.commands.exports.done.disconnect(self._ended)
+        yield
+        self.listen()
 
     def allow_cancelling(self):
         self.may_cancel = self.waiting[0] if self.waiting else None
@@ -84,11 +93,18 @@ def holds_shared(state):
     return check
 
 
-def holds_brief(title):
+def holds_document(title):
     def check(path):
-        assert PdfReader(path).metadata.title.startswith(title)
+        if path.suffix == ".pdf":
+            assert PdfReader(path).metadata.title.startswith(title)
+        else:
+            assert squeezed(title) in shown_text(path)
 
     return check
+
+
+def holds_rows(path):
+    assert open_source(path).sheet_names
 
 
 def holds_bytes(content):
