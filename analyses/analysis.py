@@ -12,7 +12,7 @@ from messages import Language, Message, Problem
 from reports.charts import Chart
 from reports.report import Answer, Report
 from sheets.reading import ReadingChoices, read_table
-from sheets.source import Source
+from sheets.source import Rows, Source
 from tables.table import Table
 
 if TYPE_CHECKING:
@@ -44,13 +44,25 @@ class NeedsConfirmation(Problem):
 
 @dataclass(frozen=True)
 class Example(Generic[Settings, Question]):
-    """A fictional table from the method's simulator, with set-up that gives an answer at once."""
+    """A fictional table in the method's plainest layout, with set-up that gives an answer at once."""
 
     name: str
     # The header, then the data, as they would stand on a sheet.
     rows: Sequence[Sequence[str | float | None]]
     settings: Settings
     question: Question
+
+
+@dataclass(frozen=True)
+class ExampleFiles(Generic[Settings, Question]):
+    """Fictional exports as offices write them, with set-up that gives an answer at once."""
+
+    # Each file's sheets, by their names.
+    workbooks: Mapping[str, Mapping[str, Rows]]
+    settings: Settings
+    question: Question
+    # Files that hold no table, by their names.
+    texts: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +88,7 @@ class Analysis(Generic[Settings, Question, Model]):
     # Instant, and never refits. A name in the question that the model lacks gets a notice, not an error.
     present: Callable[[Model, Question], Report]
     example: Callable[[Language], Example[Settings, Question]]
+    example_files: Callable[[Language], ExampleFiles[Settings, Question]]
     # How workbooks of earlier formats become today's settings, question and model.
     upgrades: Upgrades = field(default_factory=dict)
     read: Callable[[Source, ReadingChoices, Progress], Table] = read_table

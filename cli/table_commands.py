@@ -1,5 +1,7 @@
 """`merilo read` and `merilo example`: the commands that give a table and analyse nothing."""
 
+from pathlib import Path
+
 from analyses.catalog import METHODS
 from cli import inputs, output
 from cli.answers import AnswerFlags, answers_listed
@@ -58,13 +60,19 @@ def example(words: list[str], language: Language) -> None:
     parser = Parser("example", "|".join(METHODS), COMMANDS["example"], language)
     parser.begin(msg("Output"))
     parser.add_argument("-o", "--output", metavar="FILE.xlsx", help=msg("The workbook to write."))
+    text = msg("Write the example as raw exports, into this folder.")
+    parser.add_argument("--files", metavar="FOLDER", help=text)
     output.add_replace_flag(parser)
     output.add_language_flag(parser)
     arguments = parser.parse(words)
     method = choice("merilo example", arguments.operands[0], METHODS)
-    if arguments.output is None:
+    if arguments.output is None and arguments.files is None:
         raise wrong_call(msg("Say where to write the example, as in “-o example.xlsx”."))
     output.check_targets(arguments, (), output_form="example")
-    from projects.examples import save_example
+    from projects.examples import save_example, save_example_files
 
-    save_example(method.load().example(language), arguments.output)
+    if arguments.files is not None:
+        files = method.load().example_files(language)
+        save_example_files(files, Path(arguments.files), replace=arguments.replace)
+    if arguments.output is not None:
+        save_example(method.load().example(language), arguments.output)

@@ -62,11 +62,12 @@ def _write_examples(folder: Path) -> None:
     from messages import LANGUAGES
 
     for language in LANGUAGES.values():
-        (folder / language.name).mkdir(parents=True)
         for method in METHODS.values():
-            path = folder / language.name / f"{language(method.title)}.xlsx"
-            if merilo(["example", method.id, "-o", str(path), "--lang", language.code]) != 0:
-                raise SystemExit(f"Could not write {path}.")
+            files = folder / language.name / language(method.title)
+            files.mkdir(parents=True)
+            outputs = ["--files", str(files), "-o", f"{files}.xlsx"]
+            if merilo(["example", method.id, *outputs, "--lang", language.code]) != 0:
+                raise SystemExit(f"Could not write {files}.")
 
 
 def package(work: Path, out: Path) -> None:

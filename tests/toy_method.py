@@ -97,6 +97,7 @@ ANALYSIS = Analysis(
     fit=fit,
     present=present,
     example=None,
+    example_files=None,
 )
 TOY = SimpleNamespace(id="toy", title=msg("Toy"), load=lambda: ANALYSIS)
 

@@ -2,6 +2,7 @@
 
 from analyses.analysis import Analysis
 from analyses.audit.example import example
+from analyses.audit.example_files import example_files
 from analyses.audit.fit import fit
 from analyses.audit.guess import guess
 from analyses.audit.model import Model
@@ -20,5 +21,6 @@ ANALYSIS = Analysis(
     present=present,
     present_each=present_each,
     example=example,
+    example_files=example_files,
     upgrades=UPGRADES,
 )

@@ -8,7 +8,7 @@ from analyses.analysis import Example
 from analyses.audit.settings import Question, Settings
 from messages import Language, msg
 
-_WEIGHTS = (0.3, 0.25, 0.2, 0.125, 0.075, 0.05)
+WEIGHTS = (0.3, 0.25, 0.2, 0.125, 0.075, 0.05)
 _PARTS = (
     msg("Teaching"),
     msg("Research"),
@@ -55,12 +55,12 @@ def example(language: Language) -> Example[Settings, Question]:
             msg("{town} Agrarian University", town=town),
         )
     ]
-    exact = simulate_parts(len(names), len(_WEIGHTS), np.random.default_rng(7))
-    exact = exact[np.argsort(-(exact @ _WEIGHTS))]
+    exact = simulate_parts(len(names), len(WEIGHTS), np.random.default_rng(7))
+    exact = exact[np.argsort(-(exact @ WEIGHTS))]
     rng = np.random.default_rng(7)
     names = [names[index] for index in rng.permutation(len(names))]
     students = rng.integers(250, 3200, len(names)) * 10.0
-    scores = rounded_to(exact @ _WEIGHTS, 0.1)
+    scores = rounded_to(exact @ WEIGHTS, 0.1)
     scores[list(_EDITS)] += list(_EDITS.values())
     scores = scores.round(1)
     places = competition_places(scores)

@@ -3,6 +3,7 @@
 from analyses.analysis import Analysis
 from analyses.curve.apply import apply
 from analyses.curve.example import example
+from analyses.curve.example_files import example_files
 from analyses.curve.fit import fit, refine
 from analyses.curve.guess import guess
 from analyses.curve.model import Model
@@ -21,6 +22,7 @@ ANALYSIS = Analysis(
     fit=fit,
     present=present,
     example=example,
+    example_files=example_files,
     upgrades=UPGRADES,
     refine=refine,
     apply=apply,

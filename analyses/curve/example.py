@@ -6,6 +6,7 @@ from analyses.curve.settings import Question, Settings
 from messages import Language, msg
 
 _STUDENTS = 640
+FACULTIES = (msg("Engineering"), msg("Economics"), msg("Humanities"))
 
 
 def example(language: Language) -> Example[Settings, Question]:
@@ -14,7 +15,7 @@ def example(language: Language) -> Example[Settings, Question]:
         language(text)
         for text in (msg("Student"), msg("Faculty"), msg("Entrance score"), msg("Session average"))
     ]
-    faculties = [language(text) for text in (msg("Engineering"), msg("Economics"), msg("Humanities"))]
+    faculties = [language(text) for text in FACULTIES]
     columns = zip(sample.cells.tolist(), sample.inputs.tolist(), sample.outcomes.tolist(), strict=True)
     rows: list[list[str | float]] = [
         [language(msg("Student {code}", code=f"{number:03}")), faculties[cell], score, result]

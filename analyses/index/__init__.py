@@ -3,6 +3,7 @@
 from analyses.analysis import Analysis
 from analyses.index.apply import apply
 from analyses.index.example import example
+from analyses.index.example_files import example_files
 from analyses.index.fit import fit
 from analyses.index.guess import guess
 from analyses.index.model import Model
@@ -23,6 +24,7 @@ ANALYSIS = Analysis(
     fit=fit,
     present=present,
     example=example,
+    example_files=example_files,
     previews={"preparation": preview},
     upgrades=UPGRADES,
     read=read_panel,

@@ -3,6 +3,7 @@
 from analyses.analysis import Analysis
 from analyses.screen.apply import apply
 from analyses.screen.example import example
+from analyses.screen.example_files import example_files
 from analyses.screen.fit import fit, refine
 from analyses.screen.guess import guess
 from analyses.screen.model import Model
@@ -25,6 +26,7 @@ ANALYSIS = Analysis(
     fit=fit,
     present=present,
     example=example,
+    example_files=example_files,
     previews={"scheme": preview, "rules": rule_preview},
     upgrades=UPGRADES,
     refine=refine,

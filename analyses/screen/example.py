@@ -11,7 +11,7 @@ from analyses.screen.settings.scheme import SchemeRow
 from messages import Language, Message, msg
 
 _STUDENTS = 600
-_FREQUENCY = (msg("never"), msg("rarely"), msg("sometimes"), msg("often"), msg("always"))
+FREQUENCY = (msg("never"), msg("rarely"), msg("sometimes"), msg("often"), msg("always"))
 _FACULTIES = (msg("Astronomy"), msg("Cartography"), msg("Forestry"), msg("Music"), msg("Shipbuilding"))
 # The simulator makes every third question one where less is better.
 _QUESTIONS = (
@@ -32,7 +32,7 @@ _QUESTIONS = (
     (msg("Personal values"), (msg("I plan ahead"), msg("I volunteer"), msg("I put things off"))),
 )
 # By field of a derived index: the header, the mean, the slope on health, and the noise.
-_MEASUREMENTS: dict[str, tuple[Message, float, float, float]] = {
+MEASUREMENTS: dict[str, tuple[Message, float, float, float]] = {
     "height": (msg("Height, cm"), 172, 0, 8),
     "mass": (msg("Body mass, kg"), 73, -7, 4),
     "lungs": (msg("Vital capacity, ml"), 3700, 380, 350),
@@ -47,13 +47,13 @@ _MEASUREMENTS: dict[str, tuple[Message, float, float, float]] = {
 def example(language: Language) -> Example[Settings, Question]:
     simulation = simulate(_STUDENTS, (3,) * len(_QUESTIONS), outcomes=1, skipped=0.01, seed=3)
     random = np.random.default_rng(3)
-    words = tuple(map(language, _FREQUENCY))
+    words = tuple(map(language, FREQUENCY))
     items = [
         SchemeRow(f"{language(group)}: {language(text)}", "item", language(group), scale.shape, order=words)
         for number, (group, texts) in enumerate(_QUESTIONS)
         for text, scale in zip(texts, simulation.design.items[3 * number :], strict=False)
     ]
-    headers = {field: language(label) for field, (label, *_) in _MEASUREMENTS.items()}
+    headers = {field: language(label) for field, (label, *_) in MEASUREMENTS.items()}
     measured = _measurements(simulation.health, random)
     # Faculties differ a little in their students' habits.
     propensity = np.argsort(np.argsort(simulation.habits[:, 2] + 2 * random.normal(size=_STUDENTS)))
@@ -101,7 +101,7 @@ def example(language: Language) -> Example[Settings, Question]:
 def _measurements(health: Floats, random: np.random.Generator) -> Floats:
     columns = {
         field: mean + slope * health + noise * random.normal(size=len(health))
-        for field, (_, mean, slope, noise) in _MEASUREMENTS.items()
+        for field, (_, mean, slope, noise) in MEASUREMENTS.items()
     }
     columns["mass"] *= (columns["height"] / 172) ** 2
     columns["lungs"] = columns["lungs"].round(-1)

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from algorithms.progress import Cancelled
 from gui.actions.exports import Exports
-from gui.dialogs.base import choose_target
+from gui.dialogs.base import choose_folder, choose_target
 from gui.documents.document_dialog import DocumentDialog
 from gui.documents.remembered import remember, with_remembered
 from gui.documents.units_dialog import UnitsDialog
@@ -21,7 +21,6 @@ from gui.session.state import State
 from gui.session.tasks import Task
 from gui.widgets.builders import ask
 from gui.widgets.look import look, tr
-from gui.widgets.preferences import preferences
 from messages import Language, msg, plural
 from render.documents import document_bytes
 from reports.file_names import name_part, unit_paths
@@ -79,14 +78,11 @@ class DocumentExports:
         if not dialog.run():
             return
         units, suffix = dialog.units, dialog.suffix
-        folder = QFileDialog.getExistingDirectory(self._window, tr(msg("Save in")), preferences().folder)
-        if not folder:
+        folder = choose_folder(self._window)
+        if folder is None:
             return
-        preferences().folder = folder
         # Named among all, so that a unit's file never takes another's name in a later run.
-        named = dict(
-            zip(documents.units, unit_paths(Path(folder, stem + suffix), documents.units), strict=True)
-        )
+        named = dict(zip(documents.units, unit_paths(folder / (stem + suffix), documents.units), strict=True))
         paths = [named[unit] for unit in units]
         if not all(map(self._exports.may_write, paths)):
             return

@@ -79,6 +79,14 @@ def choose_target(parent: QWidget, name: str) -> Path | None:
     return None if path.exists() and ask(parent, question, msg("Replace"), msg("Cancel")) else path
 
 
+def choose_folder(parent: QWidget) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, tr(msg("Save in")), preferences().folder)
+    if not chosen:
+        return None
+    preferences().folder = chosen
+    return Path(chosen)
+
+
 def _filter(suffix: str) -> str:
     return f"{tr(_FILE_TYPES[suffix])} (*{suffix})"
 

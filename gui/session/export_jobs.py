@@ -65,6 +65,12 @@ def save_template(method: Method, path: Path, language: Language, _: Progress) -
     save_example(method.load().example(language), path)
 
 
+def save_example_files(method: Method, folder: Path, language: Language, _: Progress) -> None:
+    from projects import examples
+
+    examples.save_example_files(method.load().example_files(language), folder)
+
+
 def save_grid_rows(rows: tuple[Any, ...], path: Path, language: Language, _: Progress) -> None:
     from projects.grid_files import save_grid
 

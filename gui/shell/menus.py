@@ -77,6 +77,7 @@ class Menus(QMenuBar):
         self.recent.aboutToShow.connect(self._fill_recent)
         self.recent.triggered.connect(self._open_recent)
         self._add(menu, msg("Try the example"), commands.try_example, "Ctrl+T")
+        self._add(menu, msg("Save the example’s files…"), commands.exports.save_example_files)
         self._add(menu, msg("Save the example as a template…"), commands.exports.save_template)
         menu.addSeparator()
         self._add(menu, msg("Reload"), commands.data.reload, "Ctrl+R", has_file)

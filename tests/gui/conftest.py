@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,11 +18,15 @@ import projects.saving
 from analyses.catalog import METHODS
 from gui.dialogs.base import Dialog
 from gui.dialogs.questions import AnswerButtons, QuestionDialog
+from gui.session.opening import from_files
 from gui.session.place import CHECKS, DATA, SET_UP
+from gui.session.state import OpenFile
 from gui.session.worker import _Worker, work_in_progress
 from gui.shell.main_window import MainWindow
 from gui.shell.self_check import settle
+from gui.widgets.look import look
 from messages import LANGUAGES
+from sheets.source import rows_source
 
 # Qt's drawing threads would wait in the hooks of `qobjects_in_jobs` for the lock that a paint holds.
 os.environ["QT_NO_GUI_THREADPOOL"] = "1"
@@ -164,8 +169,13 @@ class User:
         settle()
 
     def example(self, method):
+        """The example as one table. `test_examples.py` has its raw files."""
         self.tab(method)
-        self.menu("Try the example")
+        example = METHODS[method].load().example(look().language)
+        state = from_files(method, [OpenFile(rows_source(example.name, example.rows))])
+        project = replace(state.project, settings=example.settings, question=example.question)
+        self.commands._begin(replace(state, project=project, is_example=True, own_settings=True))
+        settle()
 
     def set(self, name, value):
         self.session.change_setting(name, value)
