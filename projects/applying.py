@@ -6,9 +6,10 @@ from dataclasses import replace
 from algorithms.progress import SILENT, Progress
 from analyses.catalog import METHODS
 from messages import Problem, msg
-from projects.dataset import ReadSources, assembled, question_about
+from projects.dataset import ReadSources, assembled, question_about, with_steps
 from projects.project import Project, Result
 from projects.sharing import training_of
+from tables.proposals.people import with_forms_first
 from tables.propose import Proposal
 from tables.steps import Step
 from tables.table import Table
@@ -49,6 +50,10 @@ def scored(
             needs += (name,)
             continue
         if proposal.required:
+            people = saved.project.analysis.row == "person"
+            if people and (steps := with_forms_first(proposal.done, project.steps)) != project.steps:
+                project = with_steps(project, steps)
+                continue
             return made, proposal, None
         try:
             result = applied(saved, proposal.table, progress.part(0.3, 1))

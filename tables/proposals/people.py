@@ -25,6 +25,8 @@ _CREDITS = re.compile(
     r"credit|ects|weight|\bз\.? ?е\b|зач[её]тн\w+ ед|кредит|\bвес\b|трудо[её]мк", re.IGNORECASE
 )
 _MOST_BLOCKS = 12
+# A column with up to this many different values may be a question, and so many of them make a questionnaire.
+_MOST_ANSWERS, _FEWEST_QUESTIONS = 11, 3
 
 
 @dataclass(frozen=True)
@@ -125,13 +127,8 @@ def one_row_each(
             return tuple(replace(step, passed=None) for step in words)
     # A form's export has a time for each row. Yearly waves of one person are no resubmissions.
     timed = any(len(table.column(name).labels.names[0]) >= len("2026-01-01") for name in dates)
-    if (
-        not ask
-        and (linked or witnessed)
-        and repeats.share <= 0.25
-        and not repeats.course
-        and (timed or not repeats.varying)
-    ):
+    resent = repeats.share <= 0.25 and not repeats.course and (timed or not repeats.varying)
+    if resent and not ask and (linked or witnessed) and _latest_will_do(done, position, repeats, marks):
         return (latest,)
     text = msg(
         "“{file}” has {rows:,} rows for {keys:,} values of “{name}”. Should each have one row?",
@@ -157,7 +154,29 @@ def one_row_each(
         )
         choices.append(replace(mean, steps=steps))
     choices.append(declining(done, topic, msg("Keep the repeated rows of “{file}”.", file=table.source)))
-    return DataQuestion(topic, text, tuple(choices), "advised" if linked else "optional")
+    forms = resent and len(_questions(table, position)) >= _FEWEST_QUESTIONS
+    return DataQuestion(topic, text, tuple(choices), "advised" if linked and not forms else "optional")
+
+
+def _latest_will_do(done: Replay, position: int, repeats: Repeats, marks: list[Column]) -> bool:
+    """A later mark replaces an earlier one. A later form does not: any answer may call for a talk."""
+    tables = done.stages[-1]
+    questions = _questions(tables[position], position)
+    if any(column in questions for column in repeats.varying):
+        return False
+    if len(questions) < _FEWEST_QUESTIONS and all(c in marks or c.kind == "period" for c in repeats.varying):
+        return True
+    # People may repeat in only one table of a join, and that one is the questionnaire.
+    return any(
+        len(_questions(other, at)) > len(questions) and (key := person_key(other)) and key.values < key.rows
+        for at, other in tables.items()
+        if at != position
+    )
+
+
+def _questions(table: Table, position: int) -> list[Column]:
+    few = (c for c in table.columns if c.kind != "period" and 1 < len(distinct(c)[1]) <= _MOST_ANSWERS)
+    return [column for column in few if not _is_grade(table, position, column)]
 
 
 def more_summaries(done: Replay, index: int) -> DataQuestion | None:
@@ -219,6 +238,24 @@ def with_rows_kept(done: Replay, steps: Sequence[Step]) -> tuple[Step, ...]:
     text = msg("Keep the repeated rows of “{file}”.", file=done.titles[position])
     plain = (replace(s, passed=None) if isinstance(s, Recode) and s.table == position else s for s in earlier)
     return (*plain, Declined(f"repeats{position + 1}", text))
+
+
+def with_forms_first(done: Replay, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """The steps, with a join turned round if it stopped at forms that were sent twice this time."""
+    at, tables = len(done.results), done.stages[-1]
+    step = steps[at] if at < len(steps) else None
+    if not isinstance(step, Join) or not all(p in tables and tables[p].find(n) for p, n in step.columns()):
+        return steps
+    (first, second), turned = (
+        (tables[position] for position in step.tables),
+        _with_first(step, step.tables[1]),
+    )
+    (left, right), count = key_codes(
+        [first.column(name) for name in step.keys], [second.column(name) for name in step.other_keys]
+    )
+    resent = sizes(left, count).max(initial=0) == 1 < sizes(right, count).max(initial=0)
+    forms = resent and len(_questions(second, step.tables[1])) >= _FEWEST_QUESTIONS
+    return (*steps[:at], turned, *steps[at + 1 :]) if forms else steps
 
 
 def _with_first(step: Step, position: int | None) -> Step:

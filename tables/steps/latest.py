@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.progress import Progress
 from messages import Message, Notice, msg, plural
-from tables.keys import key_codes, row_of_each
+from tables.keys import differing, key_codes, row_of_each
 from tables.rows import take
 from tables.steps.base import Listing, Outcome, TableStep
 from tables.table import Table
@@ -35,12 +35,23 @@ class Latest(TableStep):
         order = None
         if self.time:
             order = np.argsort(np.nan_to_num(table.numeric(self.time).numbers, nan=-np.inf), kind="stable")
-        kept = codes < 0
-        kept[row_of_each(codes, count, order)[:-1]] = True
+        latest, kept = row_of_each(codes, count, order), codes < 0
+        kept[latest[:-1]] = True
         text = plural(
             "{count:,} earlier row is left out.",
             "{count:,} earlier rows are left out.",
             count=int((~kept).sum()),
         )
-        listings = () if kept.all() else (Listing(text, take(table, np.flatnonzero(~kept)), self.keys),)
-        return Outcome(take(table, np.flatnonzero(kept)), (Notice("earlier_rows_left_out", text),), listings)
+        notices = [Notice("earlier_rows_left_out", text)]
+        if kept.all():
+            return Outcome(table, tuple(notices))
+        earlier, later = take(table, np.flatnonzero(~kept)), take(table, latest[codes[~kept]])
+        if lost := tuple(
+            old.name
+            for old, new in zip(earlier.columns, later.columns, strict=True)
+            if old.name != self.time and (differing(old, new) | (old.present & ~new.present)).any()
+        ):
+            text_lost = msg("The earlier rows had other values of {names}.", names=lost)
+            notices.append(Notice("earlier_values_left_out", text_lost))
+        listings = (Listing(text, earlier, self.keys),)
+        return Outcome(take(table, np.flatnonzero(kept)), tuple(notices), listings)

@@ -32,12 +32,12 @@ def test_a_form_and_lab_results_give_a_list_and_score_next_years_form(merilo):
     sources = files("cases/screen/google_ru_2026.csv", "cases/screen/lab_2026.xlsx")
     outcome = ["--outcomes", "Глюкоза, ммоль/л", "--risk-high", "Глюкоза, ммоль/л"]
     [report] = merilo(["screen", *sources, *outcome, "-o", "out.xlsx", "--named-list", "list.xlsx", "--json"])
-    assert len(report["tables"]["rows"]) == 700
+    assert len(report["tables"]["rows"]) == 725
     merilo("show out.xlsx --share -o shared.xlsx")
     new = files("cases/screen/google_ru_2027.csv")
     own, shared = (merilo(["apply", name, *new, "--json"])[0] for name in ("out.xlsx", "shared.xlsx"))
     risks = [[row["risk"] for row in each["tables"]["rows"]] for each in (own, shared)]
-    assert len(risks[0]) == 600 and None not in risks[0]
+    assert len(risks[0]) == 625 and None not in risks[0]
     # The shared copy scores without the trees, and says so.
     assert np.corrcoef(risks)[0, 1] > 0.9
     assert [any(one["code"] == "without_trees" for one in each["notices"]) for each in (own, shared)] == [

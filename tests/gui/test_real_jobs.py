@@ -53,10 +53,10 @@ def test_a_form_and_lab_results_give_a_list_that_scores_next_years_form(user):
     user.choose("High values are the risk")
     user.confirm()
     sizes = {each.id: len(each) for each in user.report.tables}
-    assert (sizes["rows"], sizes["invitations"] > 0) == (700, True)
+    assert (sizes["rows"], sizes["invitations"] > 0) == (725, True)
     user.menu("Apply this model to new rows…", SHARED / "cases/screen/google_ru_2027.csv")
     sizes = {each.id: len(each) for each in user.report.tables}
-    assert (sizes["rows"], sizes["invitations"] > 0, user.session.result.applied) == (600, True, True)
+    assert (sizes["rows"], sizes["invitations"] > 0, user.session.result.applied) == (625, True, True)
 
 
 def test_five_regional_files_give_an_index_for_2018(user):

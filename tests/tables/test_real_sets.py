@@ -37,10 +37,11 @@ def test_exams_become_students_with_their_faculties_effects(files):
 def test_a_form_joins_its_lab_results_and_next_years_form_gets_the_same_columns():
     tables = read("cases/screen/google_ru_2026.csv", "cases/screen/lab_2026.xlsx")
     proposal = propose(tables, "person")
-    assert (len(proposal.table), proposal.table.column("Глюкоза, ммоль/л").present.sum()) == (700, 280)
+    # Of 700 people 25 sent the form again, and of the 280 measured, 10.
+    assert (len(proposal.table), proposal.table.column("Глюкоза, ммоль/л").present.sum()) == (725, 290)
     new = arrange([each.names for each in tables], read("cases/screen/google_ru_2027.csv"))
     scored = propose(new, None, proposal.steps, partial=True).table
-    assert len(scored) == 600
+    assert len(scored) == 625
     assert set(proposal.table.names) - set(scored.names) == set(tables[1].names[1:])
 
 

@@ -12,6 +12,7 @@ from analyses.screen.prepare.ordinal_scales import answer_key, stock_ranks
 from analyses.screen.prepare.proposal import is_sensitive
 from analyses.screen.prepare.vocabulary import is_called, spelt_as_in
 from analyses.screen.settings import Settings, columns_used
+from tables.keys import distinct
 from tables.name_keys import header_words
 from tables.table import Column, Table
 
@@ -27,9 +28,8 @@ def with_labels(table: Table, settings: Settings) -> Settings:
     proven = id_and_name(replace(table, columns=tuple(free))) if None in (person, name) else ("", "")
     if person is None:
         # Values cannot tell one person's several waves from a class, or a row's number from an ID.
-        person = (
-            proven[0] or _first_varied(free, words.ID) or _first_varied(free, words.PERSON, numbered=True)
-        )
+        person = _join_key(table, free) or proven[0] or _first_varied(free, words.ID)
+        person = person or _first_varied(free, words.PERSON, numbered=True)
     if name is None:
         texts = [column for column in free if column.kind == "text"]
         name = _first_varied(texts, words.NAME) or proven[1] or _first_varied(texts, words.PERSON) or person
@@ -101,6 +101,15 @@ def id_or_name(table: Table, id_column: str, name_column: str) -> str:
     if id_column and (names.nearly_unique or len(table.column(id_column).labels.names) < names.rows):
         return id_column
     return names.name if names_identify(table, names) else id_column
+
+
+def _join_key(table: Table, columns: list[Column]) -> str:
+    """What matched the forms to the measurements names people, whatever else numbers the forms."""
+    steps = (dict(notice.text.values) for notice in table.notices if notice.code == "step")
+    keys = [step["keys"] for step in steps if {"keys", "second"} <= step.keys()]
+    used = (column for column in columns if (column.name,) in keys)
+    # A few values in many rows are faculties or groups, looked up in a list.
+    return next((column.name for column in used if 3 * len(distinct(column)[1]) > len(table)), "")
 
 
 def _first_varied(columns: list[Column], pattern: re.Pattern[str], *, numbered: bool = False) -> str:

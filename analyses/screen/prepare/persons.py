@@ -6,7 +6,11 @@ from numpy.typing import NDArray
 from algorithms.arrays import Floats, Ints
 from analyses.screen.prepare.ordinal_scales import answer_key
 from analyses.screen.settings import Settings
+from tables.keys import distinct, row_of_each
 from tables.table import Labels, Table
+
+# The share of people who may have sent a form again. If more of them repeat, they were asked to.
+_MOST_RESENT = 0.25
 
 
 def persons_in(table: Table, id_column: str) -> Ints:
@@ -15,7 +19,8 @@ def persons_in(table: Table, id_column: str) -> Ints:
     column = table.find(id_column) if id_column else None
     if column is None:
         return own
-    codes = merged_labels(column.labels).codes
+    # As in a join, 000123 and 123 are one person.
+    codes = distinct(column)[0]
     return np.where(codes >= 0, codes + len(table), own)
 
 
@@ -46,6 +51,24 @@ def persons_and_duplicates(persons: Ints, usable: Ints, blocks: tuple[Floats, ..
         hashes ^= persons.astype(np.uint64)
     _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     return persons[first[inverse]], first[inverse]
+
+
+def forms_learnt_from(persons: Ints, sheets: Ints, outcomes: Floats) -> Ints:
+    """For each row, the row that stands for it in learning: of a person's forms for one result, the last.
+
+    Where many people repeat and some have other results, the rows are waves, and each stands for itself.
+    """
+    own = np.arange(len(persons))
+    _, person, rows = np.unique(
+        persons * (sheets.max() + 2) + sheets, return_inverse=True, return_counts=True
+    )
+    if len(rows) == len(own):
+        return own
+    results = np.column_stack([person, np.nan_to_num(outcomes, nan=np.inf)])
+    result, count = np.unique(results, axis=0, return_inverse=True)[1], len(rows)
+    if result.max() >= count and np.mean(rows > 1) > _MOST_RESENT:
+        return own
+    return row_of_each(result, int(result.max()) + 1)[result]
 
 
 def order_by_content(rows: Ints, blocks: tuple[Floats, ...]) -> Ints:

@@ -27,7 +27,7 @@ _EXPECTED_MATCHES = 5
 
 
 def rule_warnings(table: Table, rules: Sequence[RuleRow], items: Sequence[SchemeRow]) -> Iterator[Notice]:
-    if rules and any(_drops_forms(notice) for notice in table.notices):
+    if any(_hides_answers(notice, table, rules) for notice in table.notices):
         text = msg(
             "Of repeated forms only the latest were kept, so the always-invite rules do not see earlier "
             "answers. To have them read every form, remove that step on the Data page."
@@ -47,8 +47,13 @@ def rule_warnings(table: Table, rules: Sequence[RuleRow], items: Sequence[Scheme
                 yield from _about_neighbours(column, row, rule, unjudged)
 
 
-def _drops_forms(notice: Notice) -> bool:
-    return notice.code == "earlier_rows_left_out" and bool(dict(notice.text.values).get("count"))
+def _hides_answers(notice: Notice, table: Table, rules: Sequence[RuleRow]) -> bool:
+    """Whether a step left out other answers to a rule's question, or to one that was renamed since."""
+    names = dict(notice.text.values).get("names") if notice.code == "earlier_values_left_out" else None
+    asked = tuple(table.column(rule.column or "").name for rule in rules)
+    return isinstance(names, tuple) and any(
+        table.find(str(name)) is None or own.startswith(str(name)) for name in names for own in asked
+    )
 
 
 def _may_miss() -> Message:

@@ -12,7 +12,12 @@ from analyses.people.privacy import SMALLEST_GROUP
 from analyses.screen.prepare.answers import has_unknown_order
 from analyses.screen.prepare.computed_columns import with_derived
 from analyses.screen.prepare.matrix import AnswerMatrix, is_scored, read_columns
-from analyses.screen.prepare.persons import fold_groups, order_by_content, persons_and_duplicates
+from analyses.screen.prepare.persons import (
+    fold_groups,
+    forms_learnt_from,
+    order_by_content,
+    persons_and_duplicates,
+)
 from analyses.screen.settings import Settings
 from analyses.screen.settings.derived import index_named
 from analyses.screen.settings.scheme import SchemeRow, deciding_outcomes, group_numbers, with_role
@@ -34,7 +39,7 @@ class TrainingData:
     measurements: AnswerMatrix
     design: Design
     sample: Sample
-    # For each row of the table, its row in `sample`, or −1. Copies of a row share one.
+    # For each row of the table, its row in `sample`, or −1. Copies and forms sent again share one.
     sample_rows: Ints
     notices: tuple[Notice, ...]
 
@@ -53,7 +58,10 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> TrainingDat
     usable = np.flatnonzero(scored & measured)
     persons, originals = persons_and_duplicates(row_persons, usable, (answers.values, measurements.values))
     _check_persons(len(np.unique(persons)), settings)
-    kept, inverse = np.unique(originals, return_inverse=True)
+    distinct, copied = np.unique(originals, return_inverse=True)
+    rows = usable[distinct]
+    forms = forms_learnt_from(persons[distinct], table.sheets.codes[rows], measurements.values[rows])
+    kept, inverse = np.unique(distinct[forms][copied], return_inverse=True)
     order = order_by_content(usable[kept], (answers.values, measurements.values))
     sample_rows = np.full(len(table), -1)
     sample_rows[usable] = np.argsort(order)[inverse]
@@ -89,7 +97,9 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> TrainingDat
             names=unused,
         )
         notices.append(Notice("no_threshold", text, "warning"))
-    notices += _left_out(int(np.sum(scored & ~measured)), len(usable) - len(kept))
+    notices += _left_out(
+        int(np.sum(scored & ~measured)), len(usable) - len(distinct), len(distinct) - len(kept)
+    )
     return TrainingData(
         table, items, outcomes, groups, answers, measurements, design, sample, sample_rows, tuple(notices)
     )
@@ -173,7 +183,7 @@ def _informative_items(
     return tuple(items[number] for number in numbers), answers, notices
 
 
-def _left_out(unmeasured: int, copies: int) -> list[Notice]:
+def _left_out(unmeasured: int, copies: int, resent: int) -> list[Notice]:
     notices = []
     if unmeasured:
         text = plural(
@@ -190,4 +200,13 @@ def _left_out(unmeasured: int, copies: int) -> list[Notice]:
             count=copies,
         )
         notices.append(Notice("copied_rows", text))
+    if resent:
+        text = plural(
+            "{count:,} row is a further form of a person with the same result. The list and the rules read "
+            "every form, and the model learns from one.",
+            "{count:,} rows are further forms of people with the same results. The list and the rules read "
+            "every form, and the model learns from one for each person.",
+            count=resent,
+        )
+        notices.append(Notice("resent_forms", text))
     return notices
