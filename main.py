@@ -23,7 +23,9 @@ def _run(arguments: list[str]) -> int:
 
     if is_batch_call(arguments):
         from cli.app import run as run_command
+        from cli.process import tune_for_one_command
 
+        tune_for_one_command()
         return run_command(arguments)
     from gui.shell.app import run as run_window
 

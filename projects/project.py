@@ -97,8 +97,12 @@ class Result:
 
     def reports(self) -> tuple[Report, ...]:
         """A report for each table analysed."""
+        return self._reports
+
+    @cached_property
+    def _reports(self) -> tuple[Report, ...]:
         present_each = self.project.analysis.present_each
-        if present_each is None:
+        if present_each is None or self.report.group is None:
             return (self.report,)
         return tuple(map(self._with_notices, present_each(self.model, self.project.question)))
 

@@ -125,9 +125,10 @@ def _add_result(book: Book, result: Result, outline: Outline, progress: Progress
 def _other_reports(result: Result) -> list[Report]:
     """The unit in focus is told of once. Many other tables keep their sentences, and only rows to act on."""
     project = result.project
-    if project.analysis.present_each is None:
+    if project.analysis.present_each is None or result.report.group is None:
         return []
-    plain = result.asked(replace(project.question, **{project.analysis.unit_field: None}))
+    question = replace(project.question, **{project.analysis.unit_field: None})
+    plain = result if question == project.question else result.asked(question)
     others = [other for other in plain.reports() if other.group != result.report.group]
     return others if len(others) <= _MOST_OTHERS else [_abridged(other) for other in others]
 

@@ -11,8 +11,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from reports.workbook.cells import LONGEST_TEXT
 
-# Excel's own escapes, and space that a spreadsheet may trim.
-_FRAGILE = re.compile(r"_x[0-9A-Fa-f]{4}_|^\s|\s$")
+_EXCEL_ESCAPE = re.compile("_x[0-9A-Fa-f]{4}_")
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -47,7 +46,7 @@ def unseal_numbers(cells: Floats, seal: Seal) -> Floats:
 
 
 def seal_texts(texts: Sequence[str], distinct: Sequence[str]) -> Seal:
-    fragile = {t for t in distinct if not t.isprintable() or 2 * len(t) > LONGEST_TEXT or _FRAGILE.search(t)}
+    fragile = set(filter(_is_fragile, distinct))
     exact = tuple((row, text) for row, text in enumerate(texts) if text in fragile) if fragile else ()
     return Seal(checksum(texts), exact)
 
@@ -65,6 +64,12 @@ def checksum(texts: Sequence[str]) -> int:
     return zlib.crc32("\n".join(texts).encode(errors="surrogatepass"))
 
 
+def _is_fragile(text: str) -> bool:
+    """Too long, or with what a spreadsheet may drop, trim or take for one of its own escapes."""
+    escaped = "_x" in text and _EXCEL_ESCAPE.search(text) is not None
+    return escaped or not text.isprintable() or 2 * len(text) > LONGEST_TEXT or text != text.strip()
+
+
 def _fingerprint(values: Floats, skipped: list[int]) -> float:
     """A sum that rounding to 15 digits leaves alone, but that moves when a value changes or two swap."""
     size = np.abs(values)
@@ -73,5 +78,6 @@ def _fingerprint(values: Floats, skipped: list[int]) -> float:
     marks = np.where(size == 0, 0.7310, -0.3779)
     marks[ordinary] = np.log(size[ordinary]) + np.where(values[ordinary] < 0, math.pi, math.e)
     # Weights of both signs keep the sum small, and its rounding error with it.
-    turns = np.arange(1, len(values) + 1) * _GOLDEN % 1
-    return float(np.sum(marks * np.where(turns < 0.5, turns - 1, turns)))
+    turns = np.arange(1, len(values) + 1) * _GOLDEN
+    turns -= np.floor(turns)
+    return float(np.sum(marks * (turns - (turns < 0.5))))

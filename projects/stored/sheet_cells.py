@@ -33,5 +33,7 @@ def blocks(rows: Iterator[list[object]], width: int) -> Iterator[np.ndarray]:
 
 def as_numbers(cells: np.ndarray) -> Floats:
     """NaN for an empty cell, and for anything else that is not a number."""
-    numbers = [cell if type(cell) in (float, int) else np.nan for cell in cells.ravel().tolist()]
+    numbers = cells.ravel().tolist()
+    if not set(map(type, numbers)) <= {float, int, type(None)}:
+        numbers = [cell if type(cell) in (float, int) else None for cell in numbers]
     return np.array(numbers, dtype=np.float64).reshape(cells.shape)

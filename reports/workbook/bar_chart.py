@@ -150,7 +150,7 @@ def _overlay(
     steps: list[tuple[int, float]],
     kept: Ints,
 ) -> list[Floats]:
-    lines, extent, count = data.book.workbook.add_chart({"type": "line"}), [], int(kept[-1]) + 1
+    lines, extent, count = data.book.add_chart({"type": "line"}), [], int(kept[-1]) + 1
     for series in marks:
         look: Options
         if isinstance(series, Guide):

@@ -38,6 +38,7 @@ class Book:
         self._bodies: dict[str, Body] = {}
         # Excel keeps this name for itself.
         self._names = {"history"}
+        self._progress = SILENT
 
     def add_sheet(self, title: Text, side_margin: float = 0.5) -> Sheet:
         """A sheet under the nearest name that Excel allows, set up to print on A4."""
@@ -52,6 +53,17 @@ class Book:
         sheet.set_margins(left=side_margin, right=side_margin, top=0.6, bottom=0.7)
         sheet.set_footer("&L&8Merilo · &A&R&8&P / &N")
         return sheet
+
+    def add_chart(self, options: Mapping[str, str]) -> Any:
+        """XlsxWriter copies a chart's numbers into it with six calls for each, and cannot be cancelled."""
+        chart = self.workbook.add_chart(options)
+
+        def write_numbers(numbers: Sequence[object] | None) -> None:
+            self._progress(0.0)
+            chart.fh.write(_number_cache(numbers or ()))
+
+        chart._write_num_cache = write_numbers
+        return chart
 
     def print_only(self, chosen: Sheet) -> None:
         """Every other sheet gets an empty cell as its print area, which the user can ignore or clear."""
@@ -105,6 +117,7 @@ class Book:
     ) -> None:
         """`form` goes into the stamp. `check` may refuse the finished file before it replaces the old one."""
         self.workbook.set_custom_property(STAMP_PROPERTY, f"{form} {NO_DIGEST}")
+        self._progress = progress
         with atomic_write(path) as temporary:
             self.workbook.close()
             with (
@@ -144,6 +157,14 @@ def too_large_to_reopen() -> Problem:
         "Analyse the table in parts, or with fewer columns."
     )
     return Problem("too_large_to_reopen", text)
+
+
+def _number_cache(numbers: Sequence[object]) -> str:
+    points = "".join(
+        [f'<c:pt idx="{at}"><c:v>{each}</c:v></c:pt>' for at, each in enumerate(numbers) if each is not None]
+    )
+    count = f'<c:ptCount val="{len(numbers)}"/>'
+    return f"<c:numCache><c:formatCode>General</c:formatCode>{count}{points}</c:numCache>"
 
 
 def _part_name(sheet: Sheet) -> str:

@@ -17,7 +17,9 @@ from reports.values import without_controls
 LONGEST_TEXT = 32_767
 # Stands for the row's own number in a formula.
 THIS_ROW = "\0"
-_CELLS_AT_ONCE = 10_000
+_CELLS_AT_ONCE, _LEAST_ROWS = 20_000, 20
+# Values that stand so many times on average are each written out once, and then looked up.
+_REPEATS = 8
 _EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 Cell: TypeAlias = str | float | None
@@ -69,7 +71,12 @@ class Body:
 
 def row_batches(body: Body, styles: Sequence[Sequence[str]]) -> Iterator[tuple[int, str]]:
     """How many rows, and their XML. `styles` has each column's style id for plain rows, then for marked."""
-    slots, readers = zip(*(_slot(column, body.first_row) for column in body.columns), strict=True)
+    prepared = []
+    for column in body.columns:
+        prepared.append(_slot(column, body.first_row))
+        # A wide table takes long to prepare, and the save may be cancelled meanwhile.
+        yield 0, ""
+    slots, readers = zip(*prepared, strict=True)
     opening, heights = '<row r="%s">', body.heights
     if heights is not None:
         opening, readers = '<row r="%s" ht="%s">', (lambda part: heights[part].tolist(), *readers)
@@ -77,7 +84,7 @@ def row_batches(body: Body, styles: Sequence[Sequence[str]]) -> Iterator[tuple[i
         opening + "".join(f'<c s="{s}"{slot}</c>' for s, slot in zip(ids, slots, strict=True)) + "</row>"
         for ids in styles
     )
-    step = max(1, _CELLS_AT_ONCE // len(slots))
+    step = max(_LEAST_ROWS, _CELLS_AT_ONCE // len(slots))
     for start in range(0, len(body), step):
         part = slice(start, min(start + step, len(body)))
         numbers = range(body.first_row + part.start + 1, body.first_row + part.stop + 1)
@@ -99,11 +106,27 @@ def _slot(column: BodyColumn, first_row: int) -> tuple[str, Callable[[slice], li
 
         return "%s", formulas
     if isinstance(cells, np.ndarray):
-        return "><v>%r</v>", lambda part: plain_cells(cells, part)
-    if isinstance(cells, Repeated):
+        return _number_slot(cells)
+    if isinstance(cells, Repeated) and len(cells.cells) * _REPEATS <= len(cells):
         lookup = np.array([*map(_content, cells.cells), ">"], dtype=object)
-        return "%s", lambda part: list(lookup[cells.codes[part]])
-    return "%s", lambda part: [_content(cell) for cell in cells[part]]
+        return "%s", lambda part: lookup[cells.codes[part]].tolist()
+    return "%s", lambda part: [_content(cell) for cell in plain_cells(cells, part)]
+
+
+def _number_slot(cells: Floats) -> tuple[str, Callable[[slice], list[Any]]]:
+    """Finding a float's shortest digits is the dearest part of a save, so it is avoided where it can be."""
+    distinct = np.unique(cells)
+    if len(distinct) * _REPEATS <= len(cells):
+        lookup = np.array([*map(_content, distinct.tolist())], dtype=object)
+        return "%s", lambda part: lookup[np.searchsorted(distinct, cells[part])].tolist()
+
+    def numbers(part: slice) -> list[Any]:
+        values = np.where(np.abs(cells[part]) < 1e308, cells[part], np.nan)
+        whole, mixed = (values == np.floor(values)) & (np.abs(values) < 1e15), values.astype(object)
+        mixed[whole] = values[whole].astype(np.int64)
+        return list(mixed.tolist())
+
+    return "><v>%r</v>", numbers
 
 
 def plain_cells(cells: Cells, part: slice) -> list[Any]:

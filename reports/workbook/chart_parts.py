@@ -155,7 +155,7 @@ class Drawing:
 
     def __init__(self, book: Book, kind: str, *, stacked: bool = False) -> None:
         self.book = book
-        self.chart = book.workbook.add_chart({"type": kind} | ({"subtype": "stacked"} if stacked else {}))
+        self.chart = book.add_chart({"type": kind} | ({"subtype": "stacked"} if stacked else {}))
         self.labels: list[str] = []
         self._series: list[tuple[Any, Options]] = []
         self.height = 340
