@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 from messages import LANGUAGES
 from projects.saving import load_result, save_result
 from sheets.source import open_source
-from tools.saved_fixtures import example_result as fit_example
+from tools.saved_cases import example_result as fit_example
 from tools.saved_fixtures import report_contents
 
 EN, RU = LANGUAGES["en"], LANGUAGES["ru"]

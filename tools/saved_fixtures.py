@@ -5,30 +5,19 @@ Run it once for each version of the format. After a release, its files are never
 
 import io
 import json
+import textwrap
 from pathlib import Path
 from typing import Any
 
-from algorithms.progress import SILENT
-from analyses.catalog import METHODS
 from messages import LANGUAGES
-from projects.project import Project, Result, run
+from projects.project import Result
 from projects.saving import Form, save_result, shared_result
 from projects.stored.version import FORMAT_VERSION
 from reports.json_writer import write_json
-from sheets.reading import ReadingChoices
-from sheets.source import rows_source
+from tools.saved_cases import cases
+from tools.translations import message_key, source_messages
 
 FOLDER = Path(__file__).parents[1] / "tests" / "saved"
-_PEOPLE = 150
-
-
-def example_result(method: str, language: str = "en", most_rows: int | None = None) -> Result:
-    analysis = METHODS[method].load()
-    example = analysis.example(LANGUAGES[language])
-    header, *rows = example.rows
-    rows = rows[:: -(-len(rows) // (most_rows or len(rows)))]
-    table = analysis.read(rows_source(example.name, [header, *rows]), ReadingChoices(), SILENT)
-    return run(Project(method, example.settings, example.question), table)
 
 
 def report_contents(result: Result) -> Any:
@@ -57,17 +46,16 @@ def stored_numbers(result: Result) -> list[dict[str, Any]]:
 def main() -> None:
     folder = FOLDER / f"v{FORMAT_VERSION}"
     folder.mkdir(parents=True, exist_ok=True)
-    for method in METHODS.values():
-        about_people = method.load().without_people is not None
-        result = example_result(method.id, most_rows=_PEOPLE if about_people else None)
-        forms: dict[Form, Result] = {"project": result}
-        if about_people:
-            forms["shared"] = shared_result(result)
-        for form, expected in forms.items():
-            path = folder / f"{method.id}-{form}.xlsx"
-            save_result(result, path, LANGUAGES["en"], form)
+    for name, result in cases():
+        forms: dict[str, tuple[Form, Result]] = {name: ("project", result)}
+        if result.project.analysis.without_people is not None:
+            forms[f"{name.removesuffix('-project')}-shared"] = ("shared", shared_result(result))
+        for stem, (form, expected) in forms.items():
+            save_result(result, folder / f"{stem}.xlsx", LANGUAGES["ru" if "-ru" in name else "en"], form)
             rounded = json.loads(json.dumps(stored_numbers(expected)), parse_float=_twelve_digits)
-            path.with_suffix(".json").write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+            (folder / f"{stem}.json").write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+    keys = " ".join(sorted(map(message_key, source_messages())))
+    (folder / "messages.txt").write_text(textwrap.fill(keys, 110) + "\n")
 
 
 def _twelve_digits(number: str) -> float:

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from tests.workbooks import saved
-from tools.saved_fixtures import example_result
+from tools.saved_cases import example_result
 
 
 @pytest.fixture
