@@ -10,8 +10,9 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.progress import SILENT, Progress
 from sheets import limits
-from sheets.cells.arrays import CHUNK, Cells
-from sheets.cells.text import ParsedText
+from sheets.cells.arrays import Cells
+from sheets.cells.numbering import CHUNK
+from sheets.cells.text_store import TextStore
 
 # A few cells beyond this many empty rows or columns are strays, where they would make the sheet huge.
 _ROW_GAP, _COLUMN_GAP = 1000, 50
@@ -83,12 +84,12 @@ def gather(
     rows: Iterable[Sequence[object]], height: int, survey: Survey, progress: Progress = SILENT
 ) -> Cells:
     """Rows of any lengths as one array, without its empty margins. Strays go to `survey.far_cells`."""
-    return gather_blocks(blocks_of(rows, 0, {}), height, survey, progress)
+    return gather_blocks(blocks_of(rows, 0, TextStore()), height, survey, progress)
 
 
-def blocks_of(rows: Iterable[Sequence[object]], first: int, known: dict[str, ParsedText]) -> Iterator[Block]:
+def blocks_of(rows: Iterable[Sequence[object]], first: int, store: TextStore) -> Iterator[Block]:
     for numbers, batch in _batches(rows):
-        cells = Cells.of(list(chain.from_iterable(batch)), known)
+        cells = Cells.of(list(chain.from_iterable(batch)), store)
         yield np.array(numbers) + first, cells.reshaped(len(batch), len(batch[0]))
 
 
@@ -105,7 +106,7 @@ def gather_blocks(blocks: Iterable[Block], height: int, survey: Survey, progress
             pieces.append((numbers[used_rows], used_columns, cells))
     height, width = _extent(pieces, survey)
     limits.check_cells(height * width)
-    whole = Cells.blank(height, width)
+    whole = Cells.blank(height, width, store=pieces[0][2].store if pieces else None)
     while pieces:
         progress(0.95)
         at_rows, at_columns, cells = pieces.pop()

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
+from operator import itemgetter
 
 from tables.gazetteer import (
     Place,
@@ -30,7 +32,8 @@ def aggregates_among(names: Sequence[str]) -> dict[str, Place]:
     In a list of districts or of continents these are the units, and so is Russia among countries.
     """
     index, starts = gazetteer("aggregates"), _Starts()
-    candidates = [name for name in names if starts[name.lstrip()[:_START]]]
+    beginnings = map(itemgetter(slice(_START)), map(str.lstrip, names))
+    candidates = list(compress(names, map(starts.__getitem__, beginnings)))
     named = {name: place for name in candidates if (place := _named(name))}
     short = {name: place for name in candidates if name not in named and (place := _doubtfully_named(name))}
     if not named and not short:

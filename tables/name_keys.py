@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-_SAME_LETTERS = str.maketrans("–—‑−ё’", "----е'", "\u200b\ufeff\u00ad")
-_VARIANT = re.compile(f"[{''.join(map(chr, _SAME_LETTERS))}\u0300-\u036f]")
+_SAME_LETTERS = {**dict.fromkeys("–—‑−", "-"), "ё": "е", "’": "'", **dict.fromkeys("\u200b\ufeff\u00ad", "")}
+_VARIANT = re.compile(f"[{''.join(_SAME_LETTERS)}\u0300-\u036f]")
 _MARKS = re.compile(r"(?<=.)(?: ?(?:\*+|[†‡]|[⁰¹²³⁴-⁹⁽⁾]+\)?|\[\w{1,2}\]|\((?:\d|[a-zа-я])\)))+$")
 _NUMBERED_MARKS = re.compile(r"(?<=[^\d(])\s*\d\)(?:[;,]? ?\d\))*$|(?<=\d)\d\)(?:[;,]? ?\d\))*$")
 _LOOKALIKES = str.maketrans("авсенкмортху", "abcehkmoptxy")
@@ -18,7 +18,12 @@ _CITY = re.compile(r"^(?:г\.|г |[Гг]ород )\s*(?=[^\W\d_]{2})")
 
 def name_key(name: str) -> str:
     """Headers and labels are the same whatever their letter case, spacing, kind of dash, and е or ё."""
-    return folded("".join(name.split()))
+    return folded(name.replace(" ", "") if name.isprintable() else "".join(name.split()))
+
+
+def single_spaced(text: str) -> str:
+    # Of all kinds of space, only the usual one is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def folded(text: str) -> str:
@@ -27,7 +32,14 @@ def folded(text: str) -> str:
     if key.isascii() or not _VARIANT.search(key):
         return key
     # macOS may write «й» as two characters.
-    return unicodedata.normalize("NFC", key).translate(_SAME_LETTERS)
+    return _same_letters(unicodedata.normalize("NFC", key))
+
+
+def _same_letters(text: str) -> str:
+    # Many times faster than `translate`, which looks up each letter that is not ASCII.
+    for variant, usual in _SAME_LETTERS.items():
+        text = text.replace(variant, usual)
+    return text
 
 
 def header_words(header: str) -> str:
@@ -73,7 +85,7 @@ def name_words(name: str) -> list[str]:
     text = without_marks(_CITY.sub("", " ".join(name.split()))).casefold().replace("&", " and ")
     if text.isascii():
         return _WORD.findall(text.replace("'", "").replace("`", ""))
-    text = _ACCENTS.sub("", unicodedata.normalize("NFD", text.translate(_SAME_LETTERS)))
+    text = _ACCENTS.sub("", unicodedata.normalize("NFD", _same_letters(text)))
     text = " ".join(_WORD.findall(one_alphabet(unicodedata.normalize("NFC", text))))
     return _SHORT_FORM.sub(lambda found: _FULL_FORMS[(found.lastindex or 1) - 1], text).split()
 

@@ -10,10 +10,11 @@ from algorithms.arrays import Bools, Floats
 from algorithms.progress import Progress
 from messages import Notice, msg, plural
 from sheets.cells import text as form
-from sheets.cells.arrays import Cells, chunks
+from sheets.cells.arrays import Cells
 from sheets.cells.decimals import Convention, marks, settled_numbers
 from sheets.cells.form_answers import option_lists, with_answer_numbers
 from sheets.cells.labels import merged_labels
+from sheets.cells.numbering import chunks
 from sheets.cells.periods import day_order_is_unsure, period_of, periods_of
 from sheets.cells.suffixes import apply_units
 from sheets.cells.text import ParsedText, band_ends
@@ -164,7 +165,7 @@ def holds_periods(name: str, cells: Cells) -> bool:
     if not years.any() or years.sum() < 0.9 * _given(cells).sum():
         return False
     # 2019 may be a price or a head count, unless the header or the spelling says otherwise.
-    return names_period(name) or any(text and _names_a_year(text) for text in cells.texts[years][:20])
+    return names_period(name) or any(text and _names_a_year(text) for text in cells.texts(years)[:20])
 
 
 def _given(cells: Cells) -> Bools:
@@ -187,26 +188,26 @@ def _is_text(cells: Cells, numbers: Floats, known: Bools, strays: Bools) -> bool
     if strays.sum() < known.sum():
         return False
     # Scores stay numbers under a crowd of one or two words, such as "withheld".
-    return len(np.unique(exact)) < 10 or len(set(cells.texts[strays].tolist())) > 3
+    return len(np.unique(exact)) < 10 or len(set(cells.texts(strays))) > 3
 
 
 def _holds_telephones(cells: Cells, exact: Floats) -> bool:
     """As numbers they would lose their plus. Signed amounts differ in length, or some have a minus."""
-    if exact.min() < 0 or np.mean(exact >= _LEAST_TELEPHONE) < 0.8:
+    if exact.max() < _LEAST_TELEPHONE or exact.min() < 0 or np.mean(exact >= _LEAST_TELEPHONE) < 0.8:
         return False
-    return any(text and _TELEPHONE.fullmatch(text.strip()) for text in cells.texts[cells.valued].tolist())
+    return any(text and _TELEPHONE.fullmatch(text.strip()) for text in cells.texts(cells.valued))
 
 
 def _tail_of_one_word(cells: Cells, strays: Bools) -> Bools:
     """Rankings end with the unranked, all marked by one word, whatever the publisher chose."""
     rows = np.flatnonzero(strays)
     is_tail = len(rows) >= 3 and not cells.valued[rows[0] :].any()
-    return strays if is_tail and len(set(cells.texts[rows].tolist())) == 1 else np.zeros_like(strays)
+    return strays if is_tail and len(set(cells.texts(rows))) == 1 else np.zeros_like(strays)
 
 
 def writes_na(cells: Cells) -> bool:
     """Whether "NA" stands among a column's numbers."""
-    return bool(cells.valued.any()) and "NA" in cells.texts[cells.forms == form.MISSING][:1000].tolist()
+    return bool(cells.valued.any()) and "NA" in cells.texts(cells.forms == form.MISSING)[:1000]
 
 
 def _labels(cells: Cells, na_is_missing: bool, progress: Progress) -> Labels:

@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.progress import SILENT, Progress
-from sheets.cells.arrays import chunks, numbered
+from sheets.cells.numbering import chunks, numbered
 from sheets.cells.text import in_bulk
-from tables.name_keys import name_key, unit_key
+from tables.name_keys import name_key, single_spaced, unit_key
 from tables.table import Labels
 
 __all__ = ["merged_labels", "unit_key"]
@@ -21,7 +21,7 @@ def merged_labels(
     """Texts with one key become one label, spelled as most rows spell it. An empty text is missing."""
     parts = (texts[part] for part in chunks(len(texts), progress))
     keys = (in_bulk(key, part) if key is name_key else list(map(key, part)) for part in parts)
-    group_of = numbered(chain([[""]], keys))[0][1:] - 1
+    group_of = numbered(["", *chain.from_iterable(keys)], progress.part(1, 1))[0][1:] - 1
     if group_of.max(initial=-1) + 1 < len(texts):
         order = np.lexsort((-np.bincount(codes, minlength=len(texts)), group_of))
         texts = list(map(texts.__getitem__, order[np.diff(group_of[order], prepend=-1) > 0].tolist()))
@@ -29,7 +29,5 @@ def merged_labels(
 
 
 def _single_spaced(texts: Sequence[str]) -> Sequence[str]:
-    # Of all kinds of space, only the usual one is printable.
     whole = " ".join(["", *texts, ""])
-    is_tidy = "  " not in whole and whole.isprintable()
-    return texts if is_tidy else in_bulk(lambda text: " ".join(text.split()), texts)
+    return texts if "  " not in whole and whole.isprintable() else in_bulk(single_spaced, texts)

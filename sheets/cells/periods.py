@@ -29,6 +29,7 @@ _MONTH_NAMES = (
     *("may|ма[йя]", "june?|июн[ья]?", "july?|июл[ья]?", "aug(?:ust)?|авг\\w*", "sept?(?:ember)?|сен\\w*"),
     *("oct(?:ober)?|окт\\w*", "nov(?:ember)?|ноя\\w*", "dec(?:ember)?|дек\\w*"),
 )
+MONTH_NAME = "|".join(_MONTH_NAMES)
 _NAMED_MONTH = re.compile(
     rf"(?:на )?(?:(\d\d?)[ -])?(?:({')|('.join(_MONTH_NAMES)}))\.?[ -](?:(\d\d?), )?({_YEAR}){_AFTER}"
 )

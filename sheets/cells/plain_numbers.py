@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
 from sheets.cells import text as form
+from sheets.cells.fields import Bytes, bytes_at
 
-Bytes = NDArray[np.uint8]
 _MOST_DECIMALS = 30
 # Fields are read in two groups, so that a few long numbers do not slow the short ones.
 _SHORT, _LONG = 8, form.FLOAT_DIGITS + _MOST_DECIMALS + 1
@@ -28,11 +28,6 @@ class PlainNumbers(NamedTuple):
     decimals: NDArray[np.int8]
 
 
-def characters(text: str) -> Bytes:
-    """A byte for each character, with "?" for any that cannot be part of a plain number, and a margin."""
-    return np.frombuffer(text.encode("ascii", "replace") + b"?" * (_LONG + _SHORT), np.uint8)
-
-
 def plain_numbers(chars: Bytes, starts: Ints, ends: Ints) -> PlainNumbers:
     lengths = np.minimum(ends - starts, _LONG + 1).astype(np.uint8)
     table = _characters_at(chars, starts, _SHORT)
@@ -47,8 +42,7 @@ def plain_numbers(chars: Bytes, starts: Ints, ends: Ints) -> PlainNumbers:
 
 def _characters_at(chars: Bytes, starts: Ints, count: int) -> Bytes:
     """A row for each place in the fields: numpy is fastest on long rows of bytes."""
-    runs: NDArray[np.void] = np.ndarray(len(chars) - count, f"V{count}", chars, strides=(1,))
-    return runs[starts].view(np.uint8).reshape(-1, count).T.copy()
+    return bytes_at(chars, starts, count).T.copy()
 
 
 def _read(table: Bytes, lengths: Bytes) -> PlainNumbers:

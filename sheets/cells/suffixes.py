@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.progress import Progress
 from sheets.cells import text as form
-from sheets.cells.arrays import WITH_UNIT, Cells, chunks
+from sheets.cells.arrays import WITH_UNIT, Cells
+from sheets.cells.numbering import chunks
 from sheets.cells.text import read_text
 
 _MULTIPLIERS = {
@@ -76,6 +77,6 @@ def _unit(words: tuple[str, ...], millions: bool) -> tuple[float, str]:
 
 def _match_percent_cells(cells: Cells, numbers: Floats, typed: Ints) -> None:
     """Excel holds 25% as 0.25. Where such cells stand beside the text "30%", the text is 0.3."""
-    held = (cells.forms == form.EXACT) & (cells.decimals < 0) & np.equal(cells.texts, np.array(None))
+    held = (cells.forms == form.EXACT) & (cells.decimals < 0) & (cells.ids == 0)
     if held.any() and np.median(np.abs(numbers[held])) < np.median(np.abs(numbers[typed])) / 10:
         numbers[typed] /= 100

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Final, NamedTuple
 
-from sheets.cells.periods import period_of
-from tables.name_keys import without_marks
+from sheets.cells.periods import MONTH_NAME, period_of
+from tables.name_keys import single_spaced, without_marks
 
 # A cell's form. The order matters: ranges of forms are tested with comparisons.
 EMPTY: Final = 0
@@ -67,11 +67,14 @@ _FIGURES = "0123456789"
 # Most texts are names, which their first letters give away.
 _MAY_BE_VALUE = re.compile(
     r"[^a-zа-яё]|us|eur|rub|от |до|over|above|more|under|below|less|top|топ|более|свыше|менее"
-    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]|\w{3,9}+\.? (?:\d\d?, )?(?:19|20)\d\d\b"
+    r"|fy|ay|yr|year|год|за|в |на |q\d|i[iv ]"
+    rf"|(?:{MONTH_NAME})\.? (?:\d\d?, )?(?:19|20)\d\d\b"
 )
+# Joins texts that are handled as one. It is rarely typed, and printable, so spacing is quick to check.
+_JOINT = "}"
 # What can follow a word such as "n/a" is a footnote mark, which starts with no letter.
 _MAY_SAY_MORE = re.compile(
-    rf"\0(?={_MAY_BE_VALUE.pattern}|(?:{_MISSING.pattern}|{_NO_VALUE.pattern})(?![a-zа-яё]))"
+    rf"{_JOINT}(?={_MAY_BE_VALUE.pattern}|(?:{_MISSING.pattern}|{_NO_VALUE.pattern})(?![a-zа-яё]))"
 )
 
 
@@ -95,16 +98,16 @@ def read_texts(texts: Sequence[str]) -> Iterator[ParsedText]:
 
 def may_say_more(texts: Sequence[str]) -> list[int]:
     """The positions of the texts that are worth reading. All others are words."""
-    whole = "\0".join(["", *texts, ""])
-    if whole.count("\0") > len(texts) + 1:
+    whole = _plain(_JOINT.join(["", *texts, ""]))
+    if whole.count(_JOINT) > len(texts) + 1:
         return list(range(len(texts)))
-    runs = _MAY_SAY_MORE.split(_plain(whole))[:-1]
-    return list(accumulate((run.count("\0") + 1 for run in runs), initial=-1))[1:]
+    runs = _MAY_SAY_MORE.split(whole)[:-1]
+    return list(accumulate((run.count(_JOINT) + 1 for run in runs), initial=-1))[1:]
 
 
 def in_bulk(tidy: Callable[[str], str], texts: Sequence[str]) -> list[str]:
     """One call for many texts, of a function that changes only characters and spacing, and trims the ends."""
-    parts = tidy("\0".join(texts)).split("\0")
+    parts = tidy(_JOINT.join(texts)).split(_JOINT)
     return list(map(str.strip, parts) if len(parts) == len(texts) else map(tidy, texts))
 
 
@@ -147,7 +150,7 @@ def band_ends(text: str) -> tuple[ParsedText, ParsedText] | None:
 def _plain(text: str) -> str:
     if not text.isascii() and _UNUSUAL.search(text):
         text = text.translate(_PLAIN_CHARACTERS)
-    return " ".join(text.lower().split())
+    return single_spaced(text.lower())
 
 
 def _without_value(text: str) -> ParsedText:

@@ -11,8 +11,9 @@ import numpy as np
 from algorithms.progress import Progress
 from messages import Problem, msg
 from sheets import limits
-from sheets.cells.arrays import Cells, chunks
-from sheets.cells.text import ParsedText
+from sheets.cells.arrays import Cells
+from sheets.cells.numbering import chunks
+from sheets.cells.text_store import TextStore
 from sheets.formats.encodings import Decoded
 from sheets.formats.even_rows import even_rows
 from sheets.grid import Block, Dialect, SheetGrid, Survey, blocks_of, gather_blocks
@@ -41,7 +42,9 @@ def read_delimited(
     separator = separator or (declared[1] if declared else _guess_separator(text[:_SAMPLE_CHARACTERS]))
     if len(separator) != 1 or separator in '"\r\n':
         raise Problem("bad_separator", msg("“{separator}” cannot separate cells.", separator=separator))
-    height = _checked_height(text, separator, progress.part(0, 0.05))
+    _check_text(text, separator, progress.part(0, 0.05))
+    # For the progress bar only.
+    height = (len(text) // _PIECE + 1) * max(text.count(end, 0, _PIECE) for end in "\r\n")
     widths: list[int] = []
     survey = Survey()
     cells = gather_blocks(_blocks(text, separator, widths), height, survey, progress.part(0.05, 1))
@@ -50,23 +53,22 @@ def read_delimited(
     return SheetGrid("", cells, survey, dialect)
 
 
-def _checked_height(text: str, separator: str, progress: Progress) -> int:
+def _check_text(text: str, separator: str, progress: Progress) -> None:
     lines = returns = fields = 0
     for part in chunks(len(text), progress, 32 * _PIECE):
-        piece = text[part]
-        if "\0" in piece:
+        if (zero := text.find("\0", part.start, part.stop)) >= 0:
             message = msg(
                 "Line {line} holds characters that are not text, so the file is damaged or is no table. "
                 "If Excel opens it, save it as a workbook (.xlsx).",
-                line=text.count("\n", 0, text.index("\0")) + 1,
+                line=text.count("\n", 0, zero) + 1,
             )
             raise Problem("not_a_table", message)
-        lines, returns = lines + piece.count("\n"), returns + ("\n" not in piece and piece.count("\r"))
         # A shorter text cannot hold too many cells. Every other part between quotes is inside a cell.
         if len(text) > limits.MOST_CELLS:
+            piece = text[part]
+            lines, returns = lines + piece.count("\n"), returns + ("\n" not in piece and piece.count("\r"))
             fields += "".join(piece.split('"')[::2]).count(separator)
             limits.check_cells(fields + max(lines, returns))
-    return max(lines, returns) + 1
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -79,16 +81,16 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _blocks(text: str, separator: str, widths: list[int]) -> Iterator[Block]:
-    known: dict[str, ParsedText] = {}
+    store = TextStore()
     pieces, lines = _pieces(text), _Lines()
     for piece in pieces:
         first, usual = len(widths), separator in _CANDIDATES and len(piece) <= 2 * _PIECE
-        if usual and (cells := even_rows(piece, separator, known)) is not None:
+        if usual and (cells := even_rows(piece, separator, store)) is not None:
             widths += [cells.forms.shape[1]] * len(cells)
             lines.count += len(cells)
             yield np.arange(first, len(widths)), cells
         else:
-            yield from blocks_of(_records(chain([piece], pieces), lines, separator, widths), first, known)
+            yield from blocks_of(_records(chain([piece], pieces), lines, separator, widths), first, store)
 
 
 class _Lines:

@@ -7,16 +7,16 @@ import numpy as np
 from algorithms.arrays import Ints
 from sheets import limits
 from sheets.cells.arrays import Cells
-from sheets.cells.plain_numbers import Bytes, characters
-from sheets.cells.text import ParsedText
+from sheets.cells.fields import Bytes, with_margin
+from sheets.cells.text_store import TextStore
 
 _QUOTE, _NEW_LINE, _RETURN, _SPACE = b'"\n\r '
 
 
-def even_rows(text: str, separator: str, known: dict[str, ParsedText]) -> Cells | None:
+def even_rows(text: str, separator: str, store: TextStore) -> Cells | None:
     """None for anything unusual: lines of several lengths, a cell of several lines, a stray quote."""
     text = text if text.endswith("\n") else text + "\n"
-    chars = characters(text)
+    chars = with_margin(text.encode(errors="surrogatepass"))
     breaks = chars == _NEW_LINE
     height = int(np.count_nonzero(breaks))
     stops = breaks | (chars == ord(separator))
@@ -43,7 +43,7 @@ def even_rows(text: str, separator: str, known: dict[str, ParsedText]) -> Cells 
     # A line that is one quoted cell may be a whole row, which Excel quoted again.
     if doubled is None or (doubled and (first[1:] == last[1:]).all(0).any()):
         return None
-    cells = Cells.of_fields(text, chars, first.ravel(), last.ravel(), known, doubled_quotes=doubled)
+    cells = Cells.of_fields(chars, first.ravel(), last.ravel(), store, doubled_quotes=doubled)
     return cells.reshaped(height, width, order="F")
 
 

@@ -34,7 +34,7 @@ class Excel95Workbook(Workbook):
         survey = replace(western.survey, far_cells=[])
         cells = gather(rows, western.height, survey, progress.part(0.5, 1))
         if encoding is None and self._assumed == "cp1252":
-            survey.telling_word = telling_word(" ".join(cells.texts[cells.words][:5000].tolist()))
+            survey.telling_word = telling_word(" ".join(cells.texts(cells.words)[:5000]))
         return SheetGrid(name, cells, survey)
 
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, XMLPullParser
 
 from algorithms.progress import SILENT, Progress
 from sheets import limits
-from sheets.cells.arrays import chunks
+from sheets.cells.numbering import chunks
 from sheets.formats.sniffing import damaged
 from sheets.grid import Merge, SheetGrid, Survey, gather
 

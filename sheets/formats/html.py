@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from algorithms.progress import Progress
 from messages import Problem, msg
 from sheets import limits
-from sheets.cells.arrays import chunks
+from sheets.cells.numbering import chunks
 from sheets.formats.encodings import Decoded
 from sheets.formats.workbook import damage_reported
 from sheets.grid import Merge, SheetGrid, Survey, gather

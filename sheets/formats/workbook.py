@@ -142,7 +142,8 @@ def _pad(cells: Cells, survey: Survey) -> None:
         if row < height and column < width and cells.forms[row, column] == form.EXACT:
             text = cells.text(row, column)
             if text.isdigit() and len(text) < digits:
-                cells.forms[row, column], cells.texts[row, column] = form.CODE, text.zfill(digits)
+                cells.forms[row, column] = form.CODE
+                cells.ids[row, column] = cells.store.add([text.zfill(digits)])[0]
 
 
 def _cancellable(call: Callable[[], T], progress: Progress) -> T:

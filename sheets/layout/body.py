@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Bools, Ints
 from algorithms.progress import Progress
 from sheets.cells import text as form
-from sheets.cells.arrays import CHUNK, chunks
+from sheets.cells.numbering import CHUNK, chunks
 from sheets.choices import ReadingChoices
 from sheets.grid import SheetGrid
 from sheets.layout.header import NOTE, Header, is_run_of_years
@@ -54,18 +54,23 @@ def row_roles(
     return body.roles
 
 
+def _row_sums(flags: Bools) -> NDArray[np.uint16]:
+    sums: NDArray[np.uint16] = flags.view(np.uint8).sum(1, np.uint16)
+    return sums
+
+
 class _Body:
     def __init__(self, grid: SheetGrid, header: Header, progress: Progress) -> None:
         self.grid, self.header, self.shape = grid, header, header.shape
         self.counts, self.values, self.headings, self.first = np.zeros((4, grid.height), np.int64)
         for part in chunks(grid.height, progress, 20 * CHUNK // max(grid.width, 1) + 1):
             cells = grid.cells[part]
-            headings = self.shape.heading_cells(cells)
-            self.counts[part], self.first[part] = cells.filled.sum(1), cells.filled.argmax(1)
-            self.values[part] = (cells.valued & self.shape.numeric).sum(1)
-            self.headings[part] = headings.sum(1)
+            filled = cells.filled
+            self.counts[part], self.first[part] = _row_sums(filled), filled.argmax(1)
+            self.values[part] = _row_sums(cells.valued & self.shape.numeric)
+            self.headings[part] = _row_sums(self.shape.heading_cells(cells))
             # Dashes alone draw a line, where other rows have a name.
-            if not self.shape.numeric[cells.filled.any(0)].all():
+            if not self.shape.numeric[filled.any(0)].all():
                 self.counts[part][~(cells.forms > form.MISSING).any(1)] = 0
         self.roles = np.full(grid.height, Role.DATA, np.uint8)
         self.roles[: header.top] = Role.TITLE
@@ -147,7 +152,7 @@ class _Body:
                 self.headings[row] == numeric.sum() and 2 * numeric.sum() > self.shape.numeric.sum()
             )
             odd = cells[numeric]
-            telling = len(set(odd.texts[odd.words].tolist())) >= min(len(odd), 2)
+            telling = len(set(odd.texts(odd.words))) >= min(len(odd), 2)
             telling |= bool(odd.years.all()) and is_run_of_years(odd) and not self.shape.dated.any()
             spaced = self.counts[row - 1] == 0 or self.headings[row] > 1
             earlier = (self.values[self.header.end : row] > 0).any()
@@ -205,17 +210,16 @@ class _Body:
             lone = rows[self.first[rows] == column]
             if self.shape.numeric[column]:
                 lone = lone[cells.forms[lone, column] == form.WORD]
-            answers = set(cells.texts[full, column].tolist()) if len(lone) else set()
+            answers = set(cells.texts((full, column))) if len(lone) else set()
             # With two columns, a heading looks just like a missing value, unless the table starts with one.
             plain = self.shape.usual_width > 2 or self.shape.numeric[column]
             opens_table = len(full) > 0 and len(lone) > 0 and lone[0] < full[0]
             plain |= len(lone) > 1 and opens_table
             names = self.names_in(column)
             is_name = names.surely_include if opens_table else names.may_include
-            for row in lone.tolist():
-                text = cells.texts[row, column]
-                styled = row in merged or (text or "").rstrip().endswith(":")
-                if styled or (plain and (text is None or not (text in answers or is_name(text)))):
+            for row, text in zip(lone.tolist(), cells.texts((lone, column)), strict=True):
+                styled = row in merged or text.rstrip().endswith(":")
+                if styled or (plain and (not text or not (text in answers or is_name(text)))):
                     self.roles[row] = Role.HEADING
 
     def mark_cut_off(self) -> None:

@@ -44,9 +44,10 @@ class Shape:
 
     def heading_cells(self, cells: Cells) -> Bools:
         """Cells of some rows that would be odd among their column's numbers, but natural above them."""
-        years = cells.years & ~self.dated
-        # A year is only a heading in a row that has no other numbers.
-        years &= ~(cells.valued & ~cells.years).any(1, keepdims=True)
+        years = cells.years
+        if years.any():
+            # A year is only a heading in a row that has no other numbers.
+            years = years & ~self.dated & ~(cells.valued & ~years).any(1, keepdims=True)
         bands = (cells.forms == form.BAND) & ~self.banded
         odd: Bools = (cells.words | years | bands) & self.numeric
         return odd
@@ -212,7 +213,7 @@ class _Finder:
         if row.years[columns].all():
             return grouped and is_run_of_years(row[columns])
         below = self.cells[index + 1 :]
-        repeats = sum(int(np.count_nonzero(below.texts[:, at] == row.texts[at])) for at in columns)
+        repeats = sum(below[:, at].texts(...).count(row.texts([at])[0]) for at in columns)
         if repeats > len(columns) * max(1, 0.1 * len(below)):
             return False
         words = [row.text(column) for column in columns]

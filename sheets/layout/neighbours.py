@@ -33,7 +33,7 @@ def _names_column(grid: SheetGrid, header: Header, block: Ints) -> int | None:
     cells = grid.cells[header.end : header.end + _SAMPLE, block]
     words, numeric = cells.words.sum(0), cells.valued.sum(0) > cells.words.sum(0)
     for at in range(min(len(block), 2)):
-        distinct = len(set(cells.texts[cells.words[:, at], at].tolist()))
+        distinct = len(set(cells.texts((cells.words[:, at], at))))
         if not numeric[at] and distinct >= max(0.9 * words[at], 2) and numeric[at + 1 :].any():
             return int(block[at])
     return None

@@ -73,7 +73,7 @@ class SheetLayout:
 
         def variety(column: int) -> int:
             cells = self.grid.cells[sample, column]
-            return sum(min(len(text), 12) for text in set(cells.texts[cells.words].tolist()))
+            return sum(min(len(text), 12) for text in set(cells.texts(cells.words)))
 
         return sorted(range(min(self.grid.width, 30)), key=variety, reverse=True)
 
@@ -115,7 +115,7 @@ def find_layout(grid: SheetGrid, choices: ReadingChoices, progress: Progress = S
         grid = with_names_moved_down(grid, outline)
     roles = row_roles(grid, header, outline, choices, progress)
     rows = np.flatnonzero(roles == Role.DATA)
-    in_use = grid.cells.forms[roles <= Role.HEADER].any(0)
+    in_use = (grid.cells.forms * (roles <= Role.HEADER)[:, None]).max(0, initial=0)
     filled = np.flatnonzero(in_use).tolist()
     margins = tuple(at for at in filled if _is_margin(grid, header, rows, at))
     columns = [at for at in filled if at not in margins]

@@ -7,7 +7,8 @@ import numpy as np
 
 from algorithms.arrays import Bools, Ints
 from algorithms.progress import SILENT, Progress
-from sheets.cells.arrays import Cells, chunks, numbered
+from sheets.cells.arrays import Cells
+from sheets.cells.numbering import chunks
 from sheets.cells.text import MISSING
 from sheets.grid import SheetGrid
 from sheets.layout.header import INDICATOR_COLUMN, PLACE_COLUMN, Header
@@ -55,24 +56,22 @@ def total_rows(grid: SheetGrid, rows: Ints, header: Header, progress: Progress) 
     for column in np.flatnonzero(worded.any(0)).tolist():
         progress(column / len(numeric))
         at = np.flatnonzero(worded[:, column])
-        words = cells.texts[:, column][rows[at]]
-        distinct: dict[str, None] = {}
-        for part in chunks(len(words), progress.part(0.5, 0.5)):
-            distinct |= dict.fromkeys(words[part].tolist())
-        columns[column] = at, words, list(distinct)
+        columns[column] = (
+            at,
+            *cells.store.distinct(cells.ids[:, column].take(rows.take(at)), progress.part(0.5, 0.5)),
+        )
     most = max((len(texts) for column, (_, _, texts) in columns.items() if not numeric[column]), default=0)
     word_count = worded[:, list(columns)].sum(1)
     answered = (cells.forms[:, ~numeric] > MISSING).sum(1)[rows]
     fewer_words = answered < np.median(answered)
     has_periods = bool(header.shape.dated.any() or cells[header.top : header.end].years.sum() > 1)
-    for column, (at, words, texts) in columns.items():
+    for column, (at, codes, texts) in columns.items():
         names_rows = not numeric[column] and len(texts) >= 0.8 * most
         identifies = names_rows and len(texts) >= min(_MANY_NAMES, len(rows) / 2)
         of_places = any(PLACE_COLUMN.search(cells.text(row, column)) for row in range(header.top, header.end))
         of_units = identifies or of_places or has_periods
         if not (kind_of := _kinds(texts, of_units, progress.part(0.5, 0.5))):
             continue
-        codes, _ = numbered(words[part].tolist() for part in chunks(len(words), progress.part(0.5, 0.5)))
         kinds = np.array([kind_of.get(code, "") for code in range(len(texts))])[codes]
         leading = ~worded[at, :column].any(1)
         once = np.bincount(codes)[codes] == 1

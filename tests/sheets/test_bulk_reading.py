@@ -11,6 +11,8 @@ from algorithms.progress import SILENT
 from messages import Problem
 from sheets.cells import text as form
 from sheets.cells.arrays import Cells
+from sheets.cells.numbering import numbered
+from sheets.cells.text_store import TextStore
 from sheets.formats import delimited
 from sheets.formats.even_rows import even_rows
 
@@ -29,6 +31,11 @@ ATOMS = [
     "x",
     "over ",
     "\u200b",
+    "}",
+    "｝",
+    "Sept. ",
+    "марта ",
+    "2020",
 ]
 
 
@@ -41,7 +48,7 @@ def test_cells_are_read_as_each_would_be_alone():
         texts.append(repr(random.uniform(-1, 1) * 10 ** random.randint(-3, 14)))
     # Half-way between two floats, and just beside it.
     texts += [f"{2**47 + at / 64:.{places}f}" for at in range(64) for places in (2, 3, 6)]
-    for batch in (texts, [text for text in texts if "\0" not in text], texts[:20_000:400]):
+    for batch in (texts, [text for text in texts if not {*"}｝"} & {*text}], texts[:20_000:400]):
         cells, alone = Cells.of(batch), list(map(form.read_text, batch))
         assert cells.forms.tolist() == [cell.form for cell in alone]
         np.testing.assert_array_equal(cells.numbers, [cell.value for cell in alone])
@@ -55,7 +62,7 @@ def outcome(text):
     cells = grid.cells
     return (
         cells.forms.tolist(),
-        list(cells.texts[cells.filled]),
+        cells.texts(cells.filled),
         repr(cells.numbers.tolist()),
         list(grid.dialect.widths),
     )
@@ -96,6 +103,37 @@ def test_lines_are_split_as_the_csv_module_splits_them(monkeypatch):
 def test_usual_quoting_is_split_in_bulk(quoting):
     text = io.StringIO()
     csv.writer(text, quoting=quoting).writerows([['ООО "Заря"', 1.5], ["Lee, Ann", -2]])
-    cells = even_rows(text.getvalue(), ",", {})
-    assert cells.texts[:, 0].tolist() == ['ООО "Заря"', "Lee, Ann"]
+    cells = even_rows(text.getvalue(), ",", TextStore())
+    assert cells[:, 0].texts(...) == ['ООО "Заря"', "Lee, Ann"]
     assert cells.numbers[:, 1].tolist() == [1.5, -2]
+
+
+def test_labels_that_differ_in_one_byte_stay_apart():
+    random = Random(0)
+    stems = ["я" * 3, "a" * 7, "a" * 8, "a" * 127, "я" * 64, "a" * 300]
+    labels = [f"{random.choice(stems)}{random.randrange(random.choice((3, 9000)))}" for _ in range(30_000)]
+    text = "".join(f"{label};1\n" for label in labels)
+    codes, texts = delimited.read_delimited(text, ";", SILENT).cells[:, 0].distinct()
+    assert texts == list(dict.fromkeys(labels))
+    assert [texts[code] for code in codes] == labels
+
+
+@pytest.mark.parametrize("texts", [[], ["a"], ["b", "a", "c"], ["b", "", "b", "a", ""]])
+def test_texts_are_numbered_in_order_of_appearance(texts):
+    codes, distinct = numbered(texts)
+    assert (distinct, [distinct[code] for code in codes]) == (list(dict.fromkeys(texts)), texts)
+
+
+def test_cells_keep_their_texts_when_moved_to_another_sheet():
+    cells = Cells.of(["North", "7", None, "South"])
+    cells[1:] = Cells.of(["South", "1,50", "East"])
+    assert [cells.text(row) for row in range(4)] == ["North", "South", "1,50", "East"]
+
+
+def test_texts_that_share_a_hash_stay_apart():
+    class Colliding(str):
+        def __hash__(self):
+            return 1
+
+    codes, texts = numbered(list(map(Colliding, "abacb")))
+    assert (codes.tolist(), texts) == ([0, 1, 0, 2, 1], ["a", "b", "c"])
