@@ -19,7 +19,7 @@ from reports.slides.layouts import (
     unfitness_for_pages,
 )
 from reports.slides.lists import HeadedList, add_findings, side_by_side
-from reports.slides.page import fill_page
+from reports.slides.page import fill_page, fill_with_table
 from reports.slides.slide import HEIGHT, PANEL_MARGIN, Box, Slide, Words
 from reports.slides.template import (
     COVER_FOOT,
@@ -69,6 +69,7 @@ class _Deck:
         self._cover = min(layouts, key=lambda layout: not is_cover(layout))
         self._layout = min(layouts, key=unfitness_for_pages)
         self._slides: list[Slide] = []
+        self._boxes: dict[Any, Box] = {}
 
     def add_cover(self) -> None:
         outline, slide = self._outline, self._add(self._cover)
@@ -100,12 +101,10 @@ class _Deck:
             sections = sections[add_findings(slide, sections, self._under_one_line(box)) :]
 
     def add_page(self, section: Section, label: str) -> None:
-        slide, box = self._add_titled(section.sentence)
-        if self._own:
-            slide.add_text([Words(label, 13, bold=True, colour="accent1")], Box(box.left, 21, box.width, 18))
-        else:
-            slide.notes.append(label)
-        fill_page(slide, section, box)
+        slide, box = self._add_labelled(section.sentence, label)
+        if (table := fill_page(slide, section, box)) is not None:
+            slide, box = self._add_labelled(table.title, label)
+            fill_with_table(slide, table, box)
 
     def add_lists(self, title: str, lists: Sequence[HeadedList]) -> bool:
         """Side by side on one slide. False, with nothing added, unless there are several and they fit."""
@@ -150,7 +149,7 @@ class _Deck:
 
     def _add(self, layout: Any) -> Slide:
         widening = 1.0 if self._own else _TEMPLATE_WIDENING
-        self._slides.append(Slide(self._presentation, layout, self._outline.language, widening))
+        self._slides.append(Slide(self._presentation, layout, self._outline.language, widening, self._boxes))
         return self._slides[-1]
 
     def _remove_last(self) -> None:
@@ -167,6 +166,14 @@ class _Deck:
         title = slide.native.shapes.title
         slide.move(title, slide.box_of(title).without_foot(_TITLE_LINE))
         return box.below(-_TITLE_LINE)
+
+    def _add_labelled(self, title: str, label: str) -> tuple[Slide, Box]:
+        slide, box = self._add_titled(title)
+        if self._own:
+            slide.add_text([Words(label, 13, bold=True, colour="accent1")], Box(box.left, 21, box.width, 18))
+        else:
+            slide.notes.append(label)
+        return slide, box
 
     def _add_titled(self, title: str) -> tuple[Slide, Box]:
         """The slide, and the room on it for content."""

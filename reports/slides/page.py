@@ -20,11 +20,27 @@ _NOTE_SIZE, _GAP = 11, 8
 _BESIDE_TABLE, _BESIDE_TEXT = (0.58, 0.5), 0.66
 
 
-def fill_page(slide: Slide, section: Section, box: Box) -> None:
+def fill_page(slide: Slide, section: Section, box: Box) -> PrintedTable | None:
+    """Returns the page's table if there was no room for it beside the chart."""
     box = _add_comment(slide, section.comment, box)
     chart = None if section.chart is None else _legible_rows(slide, section.chart, box)
-    if chart is None or not _with_chart(slide, section, chart, box):
-        _without_chart(slide, section, box)
+    if chart is not None:
+        wide = any(isinstance(series, HeatMap | Areas) for series in chart.series)
+        share, fitted = (None if wide else _beside(slide, section, chart, box)) or (_BESIDE_TEXT, None)
+        left, right = box.split(share + 0.04 * wide)
+        if _add_chart(slide, chart, left if fitted or section.details else box):
+            if fitted is None:
+                _add_details(slide, section, right, (16, 15, 14, 13), tall=True)
+                return section.table
+            _add_details(slide, section, _add_table(slide, fitted, right), (14, 13, 12))
+            return None
+    _without_chart(slide, section, box)
+    return None
+
+
+def fill_with_table(slide: Slide, table: PrintedTable, box: Box) -> None:
+    if fitted := _fitted(slide, table, box, must=True):
+        _add_table(slide, fitted, box)
 
 
 def _legible_rows(slide: Slide, chart: Chart, box: Box) -> Chart:
@@ -54,28 +70,15 @@ def _add_comment(slide: Slide, comment: str, box: Box) -> Box:
     return box.below(height)
 
 
-def _with_chart(slide: Slide, section: Section, chart: Chart, box: Box) -> bool:
-    """False, with nothing added, where the chart has nothing to draw."""
-    wide = any(isinstance(series, HeatMap | Areas) for series in chart.series)
-    beside = None
-    if section.table is not None and not wide:
-        # The first detail matters more than a table's last rows.
-        first = [Words(text, 12, bullet=True) for text in section.details[:1]]
-        narrowest = box.split(_BESIDE_TABLE[0])[1].inside(PANEL_MARGIN).width
-        kept = bool(first) * (slide.height_of(first, narrowest) + 2 * PANEL_MARGIN)
-        rooms = box.without_foot(kept), box
-        beside = next(
-            filter(None, (_table_beside(slide, section.table, chart, each) for each in rooms)), None
-        )
-    share, fitted = beside or (_BESIDE_TEXT, None)
-    left, right = box.split(share + 0.04 * wide)
-    if not _add_chart(slide, chart, left if fitted or section.details else box):
-        return False
-    if fitted is not None:
-        _add_details(slide, section, _add_table(slide, fitted, right), (14, 13, 12))
-    else:
-        _add_details(slide, section, right, (16, 15, 14, 13), tall=True)
-    return True
+def _beside(slide: Slide, section: Section, chart: Chart, box: Box) -> tuple[float, Fitted] | None:
+    if section.table is None:
+        return None
+    # The first detail matters more than a table's last rows.
+    first = [Words(text, 12, bullet=True) for text in section.details[:1]]
+    narrowest = box.split(_BESIDE_TABLE[0])[1].inside(PANEL_MARGIN).width
+    kept = bool(first) * (slide.height_of(first, narrowest) + 2 * PANEL_MARGIN)
+    rooms = box.without_foot(kept), box
+    return next(filter(None, (_table_beside(slide, section.table, chart, each) for each in rooms)), None)
 
 
 def _table_beside(slide: Slide, table: PrintedTable, chart: Chart, box: Box) -> tuple[float, Fitted] | None:
@@ -134,6 +137,7 @@ def _add_details(
 
 
 def _add_chart(slide: Slide, chart: Chart, box: Box) -> bool:
+    """False, with nothing added, where the chart has nothing to draw."""
     areas = next((s for s in chart.series if isinstance(s, Areas) and not s.personal), None)
     heat = next(
         (s for s in chart.series if isinstance(s, HeatMap) and s.values.size and not s.personal), None

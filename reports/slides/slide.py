@@ -76,8 +76,11 @@ def fill(colour: str, opacity: float = 1.0) -> str:
 
 
 class Slide:
-    def __init__(self, presentation: Any, layout: Any, language: Language, widening: float) -> None:
-        """`widening` allows for a font that is wider than Arial."""
+    def __init__(
+        self, presentation: Any, layout: Any, language: Language, widening: float, boxes: dict[Any, Box]
+    ) -> None:
+        """`widening` allows for a font that is wider than Arial. A deck's slides share `boxes`."""
+        self._boxes = boxes
         self.native = presentation.slides.add_slide(layout)
         self.language, self.widening = language, widening
         self._unit = presentation.slide_height / HEIGHT
@@ -93,10 +96,15 @@ class Slide:
         return max(100, 50 * round(2 * size * self._unit / _EMU_PER_POINT))
 
     def box_of(self, shape: Any) -> Box:
-        return Box(*((each or 0) / self._unit for each in (shape.left, shape.top, shape.width, shape.height)))
+        """Kept, since the library searches the layout and the master for each side of a placeholder."""
+        if shape.element not in self._boxes:
+            sides = shape.left, shape.top, shape.width, shape.height
+            self._boxes[shape.element] = Box(*((each or 0) / self._unit for each in sides))
+        return self._boxes[shape.element]
 
     def move(self, shape: Any, box: Box) -> None:
         shape.left, shape.top, shape.width, shape.height = self.emu(*box)
+        self._boxes.pop(shape.element, None)
 
     def height_of(self, paragraphs: Sequence[Words], width: float) -> float:
         total = 0.0

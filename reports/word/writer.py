@@ -30,12 +30,15 @@ def word_report(outline: Outline, blocks: Sequence[Block], pictures: Mapping[Cha
         document.paragraphs[-1].paragraph_format.space_after = Pt(6)
     if outline.organisation:
         document.add_paragraph(outline.organisation, paper.ORGANISATION.name)
+    # The library would search all the styles twice for each paragraph.
+    ids = {style.name: style.style_id for style in document.styles}
     last: Any = None
     for block in blocks:
         if isinstance(block, Paragraph):
-            if block.style is paper.NOTE and last.style.name == paper.FIGURE_CAPTION.name:
+            if block.style is paper.NOTE and last._p.style == ids[paper.FIGURE_CAPTION.name]:
                 last.paragraph_format.keep_with_next = True
-            last = document.add_paragraph(block.text, block.style.name)
+            last = document.add_paragraph(block.text)
+            last._p.style = ids[block.style.name]
         elif isinstance(block, Chart):
             _add_picture(document, pictures[block], TEXT_WIDTH, chart_description(block, outline.language))
         else:

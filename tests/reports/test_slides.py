@@ -47,7 +47,8 @@ def test_every_kind_of_chart_is_native_and_valid(tmp_path):
     made = written(tmp_path / "a.pptx", report_of(CHARTS))
     assert audit_findings(tmp_path / "a.pptx") == []
     assert made.slide_width * 9 == made.slide_height * 16
-    slides = dict(zip(CHARTS, list(made.slides)[2:], strict=True))
+    pages = [slide for slide in list(made.slides)[2:] if slide.shapes.title.text != TABLE.title]
+    slides = dict(zip(CHARTS, pages, strict=True))
     for name, slide in slides.items():
         assert slide.shapes.title.text == f"On {name}" and not slide.element.xpath(".//p:pic")
     for name in ("points", "band", "bars", "waterfall", "whiskers"):
@@ -171,3 +172,13 @@ def test_a_bad_template_is_a_problem_that_names_it(tmp_path, fault):
     with pytest.raises(Problem) as raised:
         written(tmp_path / "a.pptx", report_of({}), template=str(path))
     assert "ours.pptx" in RU(raised.value.text)
+
+
+@pytest.mark.parametrize(("chart", "slides"), [("points", 1), ("map", 2)])
+def test_a_table_with_no_room_beside_its_chart_gets_a_slide(tmp_path, chart, slides):
+    report = report_of({chart: CHARTS[chart]})
+    bare = len(written(tmp_path / "bare.pptx", report_of({chart: CHARTS[chart]}, tables=())).slides)
+    found = written(tmp_path / "deck.pptx", report).slides
+    tables = [shape.table for slide in found for shape in slide.shapes if getattr(shape, "has_table", False)]
+    assert len(found) == bare - 1 + slides
+    assert [[row.cells[0].text for row in table.rows][1:] for table in tables] == [list(NAMES)]

@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -94,3 +95,17 @@ def test_each_tile_of_a_map_is_a_marker_of_its_colour():
     }
     [areas] = chart.series
     assert drawn == dict(zip(map(tuple, areas.centres.tolist()), area_colours(areas, EN).fills, strict=True))
+
+
+def test_a_charts_numbers_are_written_as_the_library_would(monkeypatch):
+    x = np.array([1, 2.5, np.nan, 1e-7, 1 / 3])
+    chart = Chart("c", "Plots", Axis("x"), Axis("y"), (Line(x, -x), Points(x, x, low=x - 1, high=x + 2)))
+
+    def xml():
+        book = Book(EN)
+        add_chart(Page(book, "Page"), ChartData(book), chart)
+        return zipfile.ZipFile(io.BytesIO(book.small_file())).read("xl/charts/chart1.xml")
+
+    ours = xml()
+    monkeypatch.setattr(Book, "add_chart", lambda book, options: book.workbook.add_chart(options))
+    assert b"<c:v>2.5</c:v>" in ours and ours == xml()
