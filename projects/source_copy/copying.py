@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from projects.replacing import check_not_source
 from projects.source_copy.losses import losses
 from projects.source_copy.placement import AddedColumn, added_columns
 from reports.files import write_bytes
-from reports.report import Report
 from sheets.formats.workbook import damage_reported
 from sheets.selection import main_layout
 from sheets.source import Source
@@ -38,8 +37,7 @@ def copyable(result: Result, read: ReadSources, language: Language) -> tuple[Sou
             name=sources[0].name,
         )
         raise Problem("not_xlsx", text)
-    reports = result.reports()
-    if found := tuple(each for each in workbooks if _added(result, reports, read, each, language)):
+    if found := tuple(each for each in workbooks if any(_added(result, read, each, language))):
         return found
     text = msg("No row of “{name}” has a result of its own to put beside it.", name=workbooks[0].name)
     raise Problem("no_rows_with_results", text)
@@ -53,7 +51,7 @@ def source_copy(
 
     from projects.source_copy.writing import add_columns
 
-    original, added = source.xlsx_bytes, _added(result, result.reports(), read, source, language)
+    original, added = source.xlsx_bytes, dict(_added(result, read, source, language))
     assert original is not None
     progress(0.1)
     # openpyxl warns of each thing that it drops, and `losses` says the same in the user's words.
@@ -83,17 +81,17 @@ def save_copy(made: SourceCopy, result: Result, path: str | Path) -> None:
 
 
 def _added(
-    result: Result, reports: Sequence[Report], read: ReadSources, source: Source, language: Language
-) -> dict[str, tuple[ReadSource, list[AddedColumn]]]:
-    """By sheet."""
+    result: Result, read: ReadSources, source: Source, language: Language
+) -> Iterator[tuple[str, tuple[ReadSource, list[AddedColumn]]]]:
+    """Each sheet that has rows with results."""
     assert result.table is not None
-    return {
-        sheet: (part, columns)
+    return (
+        (sheet, (part, columns))
         for part in read
         if part is not None and part.source is source
         for sheet in _sheets_read(part)
-        if (columns := added_columns(reports, result.table, _named(part, sheet, read), language))
-    }
+        if (columns := added_columns(result.reports(), result.table, _named(part, sheet, read), language))
+    )
 
 
 def _sheets_read(part: ReadSource) -> tuple[str, ...]:

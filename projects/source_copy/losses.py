@@ -10,7 +10,8 @@ from messages import Message, msg
 _FEATURES = (
     (r"vbaProject\.bin", rb"\A", msg("macros")),
     (r"charts/chart", rb"\A", msg("some charts")),
-    (r"xl/media/", rb"\A", msg("some pictures")),
+    # Office keeps a PNG of each SVG picture, and that is copied.
+    (r"(?i)xl/media/(?!.*\.svg$)", rb"\A", msg("some pictures")),
     (r"drawings/drawing", rb"<(?:\w+:)?(?:sp|cxnSp)[ >]", msg("shapes and text boxes")),
     (r"ctrlProps/|activeX/", rb"\A", msg("buttons and other controls")),
     (r"embeddings/", rb"\A", msg("embedded documents")),

@@ -1,4 +1,5 @@
 import io
+import zipfile
 from dataclasses import replace
 
 import openpyxl
@@ -10,6 +11,7 @@ from messages import Problem
 from projects.dataset import assembled, with_added
 from projects.project import new_project, run
 from projects.source_copy.copying import copyable, save_copy, source_copy
+from projects.source_copy.losses import losses
 from sheets.source import open_source
 from tests.workbooks import EN
 
@@ -116,3 +118,14 @@ def test_the_source_is_never_written_and_other_formats_are_refused(tmp_path):
     result, read = analysed("audit", text)
     with pytest.raises(Problem, match="not_xlsx"):
         copyable(result, read, EN)
+
+
+@pytest.mark.parametrize(("picture", "lost"), [("image2.svg", False), ("image2.emf", True)])
+def test_the_svg_twin_of_a_kept_picture_is_no_lost_picture(picture, lost):
+    def package(*names):
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+            for name in names:
+                archive.writestr(f"xl/media/{name}", b"picture")
+        return data.getvalue()
+
+    assert bool(losses(package("image1.png", picture), package("image1.png"))) == lost
