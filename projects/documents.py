@@ -122,7 +122,7 @@ def _data_notices(result: Result) -> list[Notice]:
 def _without_quotations(notices: Sequence[Notice]) -> tuple[Notice, ...]:
     """A warning that quotes anything but numbers may quote a person."""
     general = msg("Some of the data could be read or combined only in part.")
-    texts = (each.for_readers or general for each in for_readers(notices))
+    texts = (each.for_readers or general for each in for_readers(notices, quoting=False))
     return tuple(
         Notice(
             "data", text if all(isinstance(v, int | float) for _, v in text.values) else general, "warning"

@@ -1,17 +1,16 @@
 """Which of a result's notices a document's reader is told."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 from messages import Notice, msg, plural
+from projects.open_questions import QUESTION_CODES, assumptions
 
 # They ask the operator to look at a file, and leave the numbers as they are.
 _ABOUT_HANDLING = frozenset(
     ("added_rows", "edited_sheet", "guessed_encoding", "no_header", "source_not_used", "unused_grid_columns")
 )
-_OPEN = msg("A question about how the data should be combined was left open, and may affect the results.")
-_UNANSWERED = Notice("unanswered_question", _OPEN, "warning", _OPEN)
 _NOT_USED = msg("Some rows of the source data were not used.")
 _MISREAD = msg("Some values of the source data could not be read with certainty.")
 _ADDRESSES = ("cell", "cells", "row")
@@ -27,14 +26,14 @@ _IN_FORMAT_1 = {
 }
 
 
-def for_readers(notices: Iterable[Notice]) -> tuple[Notice, ...]:
-    told = map(_reworded, notices)
-    return tuple(each for each in told if each.severity == "warning" and each.code not in _ABOUT_HANDLING)
+def for_readers(notices: Sequence[Notice], *, quoting: bool = True) -> tuple[Notice, ...]:
+    """Without `quoting`, the open questions are told with no name from the data."""
+    told = (_reworded(each) for each in notices if each.code not in (*_ABOUT_HANDLING, *QUESTION_CODES))
+    assumed = (Notice("assumed", text, "warning", text) for text in assumptions(notices, quoting=quoting))
+    return (*assumed, *(each for each in told if each.severity == "warning"))
 
 
 def _reworded(notice: Notice) -> Notice:
-    if notice.code in ("open_question", _UNANSWERED.code):
-        return _UNANSWERED
     if notice.code == "edited_cells":
         text = plural(
             "{count:,} value was changed by the report’s author, and differs from the source data.",
