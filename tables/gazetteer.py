@@ -162,6 +162,7 @@ def _indexes() -> Iterator[Gazetteer]:
     yield gazetteer("aggregates")
 
 
+@lru_cache(_REMEMBERED)
 def _short_place(name: str) -> Place | None:
     if (bare := without_raised_digits(name)) != name and (place := place_of(bare)):
         return place

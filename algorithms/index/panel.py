@@ -11,6 +11,8 @@ from algorithms.index.gaps import nearest_observed
 
 # On a scale from 0 to 1, a smaller variance is rounding.
 _NO_VARIANCE = 1e-14
+# Cached arrays whose last axis is the indicators, and in which no indicator affects another.
+_BY_INDICATOR = ("persistence_dof", "observed_share", "kurtosis", "_unit_moments", "_lagged_moments")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class Panel:
     def without_indicator(self, indicator: int) -> "Panel":
         """The panel without the indicator of this index."""
         kept = np.arange(len(self.blocks)) != indicator
-        return Panel(self.scaled[..., kept], self.observed[..., kept], self.blocks[kept])
+        rest = Panel(self.scaled[..., kept], self.observed[..., kept], self.blocks[kept])
+        vars(rest).update({name: getattr(self, name)[..., kept] for name in _BY_INDICATOR})
+        return rest
 
     def without_period(self, period: int) -> "Panel":
         """The panel without the period of this index."""
@@ -49,7 +53,7 @@ class Panel:
         centred = self._centred_blocks[block]
         shares = counts / counts.shape[1]
         means = (centred @ shares.T).transpose(2, 0, 1)
-        moments = (centred * shares[:, None, None, :]) @ centred.swapaxes(-1, -2)
+        moments = _mean_products(centred, shares)
         moments -= means[..., None] * means[..., None, :]
         variances = np.diagonal(moments, axis1=-2, axis2=-1)
         scale = 1 / np.sqrt(np.where(variances > _NO_VARIANCE, variances, np.inf))
@@ -113,3 +117,17 @@ class Panel:
         centred = (values - (values * self._pairs).sum(axis=1, keepdims=True) / count) * self._pairs
         variances = (centred**2).sum(axis=1, keepdims=True) / count
         return np.asarray(centred / np.sqrt(np.where(variances > _NO_VARIANCE, variances, np.inf)))
+
+
+def _mean_products(values: Floats, shares: Floats) -> Floats:
+    """Of `values` (periods, n, units) under `shares` (samples, units), as (samples, periods, n, n)."""
+    periods, size, _ = values.shape
+    means = np.empty((len(shares), periods, size, size))
+    for period, rows in enumerate(values):
+        # Either order gives the same sums. The longer of the two axes goes into the matrix product.
+        if len(shares) < size:
+            means[:, period] = (rows * shares[:, None]) @ rows.T
+        else:
+            for at, row in enumerate(rows):
+                means[:, period, at, at:] = means[:, period, at:, at] = shares @ (row * rows[at:]).T
+    return means

@@ -80,7 +80,7 @@ class Scales:
         else:
             ranks = [_rank(oriented[..., column], ordered) for column, ordered in enumerate(self.reference.T)]
             scaled = np.stack(ranks, axis=-1)
-        return _FLOOR + (1 - _FLOOR) * scaled if self.above_zero else scaled
+        return above_zero(scaled) if self.above_zero else scaled
 
     def shrinkage(self) -> Floats:
         """How many times compressing the tails has shortened each range, (indicators,)."""
@@ -97,8 +97,15 @@ class Scales:
 
     def _compressed(self, oriented: Floats) -> Floats:
         fenced = np.clip(oriented, self.low_fence, self.high_fence)
-        beyond = oriented - fenced
-        return fenced + self.reach * (beyond / (self.reach + np.abs(beyond)))
+        outside = np.flatnonzero(fenced != oriented)
+        beyond, reach = oriented.take(outside) - fenced.take(outside), self.reach[outside % len(self.reach)]
+        fenced.flat[outside] += reach * (beyond / (reach + np.abs(beyond)))
+        return fenced
+
+
+def above_zero(scaled: Floats) -> Floats:
+    """From a scale that starts at 0 to one that starts at 0.01."""
+    return _FLOOR + (1 - _FLOOR) * scaled
 
 
 def goalpost_scales(ends: Floats, has_optimum: Bools) -> Scales:
@@ -141,7 +148,10 @@ def _rank(values: Floats, ordered: Floats) -> Floats:
     apart = np.diff(ordered, prepend=-np.inf) > 1e-13 * np.abs(ordered)
     first = np.flatnonzero(apart)
     middle = (first + np.append(first[1:], len(ordered)) - 1) / 2
-    return np.asarray(np.interp(values, ordered[first], middle / max(len(ordered) - 1, 1)))
+    # Values in order are looked up several times faster.
+    order, ranks = np.argsort(values, axis=None), np.empty(np.size(values))
+    ranks[order] = np.interp(np.take(values, order), ordered[first], middle / max(len(ordered) - 1, 1))
+    return ranks.reshape(np.shape(values))
 
 
 def _fences(pooled: Floats) -> tuple[Floats, Floats, Floats]:

@@ -6,13 +6,14 @@ computed exactly from the analysis of variance, and only the weights are sampled
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.index.components import ratio
-from algorithms.index.scaling import Scale, Scales, fit_scales
+from algorithms.index.scaling import Scale, Scales, above_zero, fit_scales
 from algorithms.index.tree import Tree
 from algorithms.index.uncertainty import row_places
 from algorithms.progress import SILENT, Progress
@@ -85,10 +86,18 @@ def sensitivity(design: Design, random: np.random.Generator, progress: Progress 
     factors[0] = 1.0
 
     drawn = np.zeros((periods, *levels, draws, units), dtype=np.int32)
-    for done, cell in enumerate(product(*map(range, levels))):
-        progress(0.8 * done / np.prod(levels))
-        tree, compress = trees[cell[1]], design.compress_tails != bool(cell[2])
-        scaled = _scaled(design, fillings[cell[3]], known, scales[cell[0]], compress, tree)
+    # In this order, the combinations that scale the values alike follow each other.
+    cells = sorted(product(*map(range, levels)), key=lambda cell: (cell[0], cell[3], cell[2]))
+    on_scale = lru_cache(1)(partial(_scaled, design, fillings, known))
+    for done, cell in enumerate(cells):
+        progress(0.8 * done / len(cells))
+        tree, kind = trees[cell[1]], scales[cell[0]]
+        geometric = bool(tree.geometric.any())
+        if kind == "none" and geometric and tree is not own_tree and (fillings[cell[3]] <= 0).any():
+            kind = "minmax"
+        scaled = on_scale(cell[3], kind, design.compress_tails != (cell[2] and kind != "rank"))
+        if design.scales.above_zero if kind == "goalposts" and tree is own_tree else geometric:
+            scaled = _positive(scaled, kind)
         sets = tree.totals(design.weight_sets(scaled[known]))
         weights = tree.weights(np.resize(sets, factors.shape) * factors)
         for period, held in enumerate(known):
@@ -131,21 +140,17 @@ def _filled_by_trend(design: Design) -> Floats:
 
 
 def _scaled(
-    design: Design, oriented: Floats, known: Bools, kind: Scale, compress: bool, tree: Tree
+    design: Design, fillings: list[Floats], known: Bools, filling: int, kind: Scale, compress: bool
 ) -> Floats:
-    """On a scale that is above 0 wherever the tree has a geometric mean."""
-    geometric, own = bool(tree.geometric.any()), design.scales
-    if kind == "none" and geometric and tree is not design.tree and (oriented <= 0).any():
-        kind = "minmax"
-    if kind == own.kind and (
-        kind == "goalposts" or (compress == design.compress_tails and oriented is design.oriented)
-    ):
-        scales = own
-    else:
+    scales, oriented = design.scales, fillings[filling]
+    if kind != scales.kind or (kind != "goalposts" and (filling or compress != design.compress_tails)):
         scales = fit_scales(oriented[known], design.has_optimum, compress_tails=compress, kind=kind)
-    if kind == "zscore" and geometric:
+    return replace(scales, above_zero=False).scaled(oriented)
+
+
+def _positive(scaled: Floats, kind: Scale) -> Floats:
+    """As a geometric mean needs them."""
+    if kind == "zscore":
         # T-scores: a mean of 50 and a standard deviation of 10.
-        return np.asarray(np.maximum(50 + 10 * scales.scaled(oriented), 1.0))
-    if kind != "goalposts" or tree is not design.tree:
-        scales = replace(scales, above_zero=geometric)
-    return scales.scaled(oriented)
+        return np.asarray(np.maximum(50 + 10 * scaled, 1.0))
+    return scaled if kind == "none" else above_zero(scaled)

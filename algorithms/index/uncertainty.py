@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats
 from algorithms.index.panel import Panel
@@ -43,7 +44,7 @@ def resampled_weights(
 ) -> Floats:
     """The weights (draws, indicators) of those bootstrap resamples of whole units that give any."""
     periods, units, indicators = panel.scaled.shape
-    batch = max(1, _CELLS_AT_ONCE // (periods * indicators * max(units, indicators)))
+    batch = max(1, _CELLS_AT_ONCE // max(units, periods * indicators**2))
     batches = []
     for start in range(0, resamples, batch):
         progress(start / resamples)
@@ -108,11 +109,13 @@ def place_intervals(
     return bounds
 
 
-def row_places(values: Floats) -> Floats:
+def row_places(values: Floats) -> NDArray[np.int32]:
     """Competition places in every row at once, for values with none missing."""
     order = np.argsort(-values, axis=1)
-    ordered = np.take_along_axis(values, order, axis=1)
-    positions = np.arange(1.0, values.shape[1] + 1) * (np.diff(ordered, axis=1, prepend=np.inf) < -1e-9)
-    result = np.empty(values.shape)
-    np.put_along_axis(result, order, np.maximum.accumulate(positions, axis=1), axis=1)
-    return result
+    order += values.shape[1] * np.arange(len(values))[:, None]
+    ordered = values.take(order)
+    positions = np.tile(np.arange(1, values.shape[1] + 1, dtype=np.int32), (len(values), 1))
+    positions[:, 1:] *= ordered[:, 1:] - ordered[:, :-1] < -1e-9
+    result = np.empty(values.size, dtype=np.int32)
+    result[order] = np.maximum.accumulate(positions, axis=1)
+    return result.reshape(values.shape)

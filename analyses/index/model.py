@@ -34,7 +34,9 @@ class Observations:
     rows: Ints
 
     def part(self, periods: Bools, units: Bools, indicators: Bools) -> "Observations":
-        cells = np.ix_(periods, units, indicators)
+        cells = (
+            ... if periods.all() and units.all() and indicators.all() else np.ix_(periods, units, indicators)
+        )
         return Observations(
             chosen(self.units, units),
             chosen(self.periods, periods),

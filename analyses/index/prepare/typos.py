@@ -25,9 +25,8 @@ def typo_notices(
         return []
     notices = []
     typos = np.zeros(data.values.shape, dtype=bool)
-    for position, name in enumerate(names):
+    for position, (name, levels) in enumerate(zip(names, np.median(data.values, axis=1).T, strict=True)):
         values = data.values[..., position]
-        levels = np.median(values, axis=1)
         if values.min() < 0 or levels.min() == 0:
             continue
         steps = np.abs(np.diff(np.log(levels)))
@@ -69,6 +68,8 @@ def typo_notices(
 def _far_from_own_series(values: Floats, levels: Floats) -> Bools:
     with np.errstate(divide="ignore", invalid="ignore"):
         logs = np.log(values) - np.log(levels)[:, None]
+        if np.ptp(logs, axis=0).max() <= _FAR_OFF:
+            return np.zeros(values.shape, dtype=bool)
         # A zero counts as ten times off, and a unit that is mostly zero as not off at all.
         off = np.nan_to_num(np.abs(logs - np.median(logs, axis=0)), posinf=np.log(10))
     return np.asarray(off > max(_FAR_OFF, _TIMES_USUAL * float(np.quantile(off, 0.9))))
