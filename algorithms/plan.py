@@ -18,6 +18,8 @@ Effort: TypeAlias = Callable[[Floats], Floats]
 _CELLS = 170_000
 _PASSES = 12
 _FEW_PARTS = 6
+# Among more parts, each step is too small a share of the plan to be worth that search.
+_MANY_PARTS = 20
 # From the median of a normal distribution to its ninth decile, in standard deviations.
 _NINTH_DECILE = 1.2816
 # With no history, a usual year's change as a share of a part's standard deviation across the units.
@@ -43,7 +45,7 @@ class Rarity:
 def rarity_of_gains(gains: Floats, steps: Floats) -> Rarity:
     """From the yearly `gains` (moves, parts) of peers, by their median and ninth decile. NaN is skipped."""
     known = np.where(np.isnan(gains).all(axis=0), 0.0, gains)
-    median, high = np.nanquantile(known, [0.5, 0.9], axis=0)
+    median, high = (np.nanquantile if np.isnan(known).any() else np.quantile)(known, [0.5, 0.9], axis=0)
     return Rarity(median, np.maximum((high - median) / _NINTH_DECILE, steps))
 
 
@@ -77,9 +79,10 @@ def least_effort(
     if not surplus(most[None])[0] >= 0:
         return None
     start = _first_enough(surplus, 0 * most, most)
-    found = _first_enough(surplus, np.floor(_unrounded_optimum(surplus, cost, start, most) + 1e-6), most)
+    found = _rounded(surplus, _unrounded_optimum(surplus, cost, start, most), most)
     counts = min(found, start, key=lambda each: float(cost(each[None]).sum()))
-    counts = _best_nearby(surplus, cost, counts, most)
+    if np.count_nonzero(most) <= _MANY_PARTS:
+        counts = _best_nearby(surplus, cost, counts, most)
     # To 15 significant digits, which clears the sum's rounding error in a part of any size.
     planned = [float(f"{value:.15g}") for value in values + counts * steps * signs]
     return np.asarray(np.where(counts > 0, planned, values))
@@ -87,10 +90,6 @@ def least_effort(
 
 def _first_enough(surplus: Scorer, low: Floats, high: Floats) -> Floats:
     """The first whole counts that are enough, on the way from `low` to `high`, which is."""
-    # The parts in use rise by a step before any other is touched.
-    near = np.array([low, np.minimum(low + (low > 0), high)])
-    if (enough := surplus(near) >= 0).any():
-        return np.asarray(near[np.argmax(enough)])
     for _ in range(3):
         way = np.ceil(low + np.linspace(0, 1, 65)[:, None] * (high - low) - 1e-9)
         first = int(np.argmax(surplus(way) >= 0))
@@ -98,38 +97,50 @@ def _first_enough(surplus: Scorer, low: Floats, high: Floats) -> Floats:
     return high
 
 
-def _unrounded_optimum(surplus: Scorer, cost: Effort, start: Floats, most: Floats) -> Floats:
-    """By sequential quadratic programming, in units in which the start, its effort and its gain are all 1."""
-    from scipy.optimize import minimize
+def _unrounded_optimum(surplus: Scorer, cost: Effort, counts: Floats, most: Floats) -> Floats:
+    """By separable programming, in a range around the last answer that halves until it is under a step.
 
-    units = np.maximum(start, 1.0)
-    dearness = float(cost(start[None]).sum()) or 1.0
-    shortfall = -float(surplus(0 * most[None])[0])
-    small = 1e-6
+    Each part's range is cut into pieces, and those that add most for their effort are taken until the score
+    is enough. A piece is scored with the other parts at the last answer.
+    """
+    parts, reach = np.arange(len(most)), most
+    pieces = 16 if len(parts) <= _FEW_PARTS else 4
+    while reach.max() > 0.25:
+        ends = np.linspace(np.maximum(counts - reach, 0), np.minimum(counts + reach, most), pieces + 1)
+        rows = np.tile(counts, (len(ends), len(parts), 1))
+        rows[:, parts, parts] = ends
+        scores = surplus(np.vstack([*rows, counts]))
+        added = scores[:-1].reshape(ends.shape) - scores[-1]
+        gains = np.maximum(np.diff(added, axis=0), 0.0)
+        order = np.argsort(_prices(cost(ends), added), axis=None, kind="stable")
+        offered, taken = gains.take(order), np.zeros(gains.shape)
+        lacking = -scores[-1] - added[0].sum() - (offered.cumsum() - offered)
+        taken.flat[order] = np.divide(
+            lacking.clip(0), offered, 1.0 * (lacking > 0), where=offered > lacking.clip(0)
+        )
+        counts, reach = ends[0] + taken.mean(axis=0) * (ends[-1] - ends[0]), reach / 2
+    return counts
 
-    def effort_slopes(x: Floats) -> Floats:
-        return np.asarray(np.diff(cost(np.array([x, x + small]) * units), axis=0)[0] / small / dearness)
 
-    def score_slopes(x: Floats) -> Floats:
-        # At its limit a part is tried from below, since the scale may be clipped there.
-        nudges = np.where((x + small) * units > most, -small, small) * (most > 0)
-        scores = surplus(np.vstack([x, x + np.diag(nudges)]) * units)
-        return np.asarray((scores[1:] - scores[0]) / np.where(most > 0, nudges, 1.0) / shortfall)
+def _prices(efforts: Floats, scores: Floats) -> Floats:
+    """Effort for a point in each piece between these ends (ends, parts), on the convex hull.
 
-    result = minimize(
-        lambda x: float(cost(x[None] * units).sum()) / dearness,
-        start / units,
-        jac=effort_slopes,
-        method="SLSQP",
-        bounds=list(zip(0 * most, most / units, strict=True)),
-        constraints={
-            "type": "ineq",
-            "fun": lambda x: surplus(x[None] * units) / shortfall,
-            "jac": score_slopes,
-        },
-        options={"ftol": 1e-8, "maxiter": 60},
-    )
-    return np.asarray(np.clip(np.nan_to_num(result.x * units), 0, most))
+    So a part's pieces come in their order, and one that adds little is priced with those that it leads to.
+    """
+    ahead = np.tri(len(scores) - 1, dtype=bool).T[..., None]
+    gains, extra = scores[None, 1:] - scores[:-1, None], efforts[None, 1:] - efforts[:-1, None]
+    spans = np.divide(extra, gains, np.full(gains.shape, np.inf), where=ahead & (gains > 0))
+    cheapest = np.minimum.accumulate(spans[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(np.where(ahead, cheapest, -np.inf).max(axis=0))
+
+
+def _rounded(surplus: Scorer, counts: Floats, most: Floats) -> Floats:
+    """Whole counts that are enough. Those nearest to the next step are rounded up first."""
+    low = np.floor(counts + 1e-6)
+    turns = np.argsort(np.argsort(low - counts, kind="stable"))
+    tried = np.minimum(low + (turns < np.arange(len(low) + 1)[:, None]) * (counts > 0), most)
+    enough = surplus(tried) >= 0
+    return np.asarray(tried[enough.argmax()]) if enough.any() else _first_enough(surplus, low, most)
 
 
 def _best_nearby(surplus: Scorer, cost: Effort, counts: Floats, most: Floats) -> Floats:

@@ -123,7 +123,7 @@ class History:
 
     def prepare(self) -> None:
         """Does now what the first choice of an institution would otherwise wait for."""
-        import_module("scipy.optimize")
+        import_module("scipy.special")
         if len(self.tables) > 1:
             _ = self.editions, self.word_counts, self.years and self.next_places
 
