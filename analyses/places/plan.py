@@ -76,9 +76,17 @@ class Plan:
 
 
 def make_plan(
-    position: Position, needed: float, limits: Sequence[PartLimit], table: Floats, peer_changes: Floats
+    position: Position,
+    needed: float,
+    limits: Sequence[PartLimit],
+    table: Floats,
+    peer_changes: Floats,
+    lasting: Floats | float = 1.0,
 ) -> Plan:
-    """`table` (rows, parts) has every unit's parts; `peer_changes` (moves, parts) may have no rows."""
+    """`table` (rows, parts) has every unit's parts; `peer_changes` (moves, parts) may have no rows.
+
+    Only the share `lasting` (parts,) of those changes shows what can be attained. The rest is noise.
+    """
     signs = np.where(position.best < position.values, -1.0, 1.0)
     room, costs = np.nan_to_num(np.abs(position.best - position.values)), np.full(len(signs), np.nan)
     keys, notices, scale = [name_key(part) for part in position.parts], [], room.copy()
@@ -104,9 +112,10 @@ def make_plan(
     elif len(gains) >= FEWEST_MOVES:
         # A part that is new this year has no history.
         by_spread, new = rarity_by_spread(table, position.steps), np.asarray(np.isnan(gains).all(axis=0))
-        usual = np.where(new, by_spread.spread, np.nanmean(np.abs(np.where(new, 0.0, gains)), axis=0))
+        kept = gains * lasting
+        usual = np.where(new, by_spread.spread, np.nanmean(np.abs(np.where(new, 0.0, kept)), axis=0))
         parts = shortlist(position.scorer, position.values, furthest, np.fmax(usual, position.steps), needed)
-        by_gains = rarity_of_gains(gains[:, parts], position.steps[parts])
+        by_gains = rarity_of_gains(kept[:, parts], position.steps[parts])
         by_gains.spread[new[parts]] = by_spread.spread[parts][new[parts]]
         basis, effort = "history", by_gains
     else:

@@ -7,6 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.index.lasting import changes_beyond_usual, lasting_shares
 from algorithms.index.single_gains import single_gains
 from algorithms.places import TIE, Cutoffs, cutoffs_among, next_round_place
 from analyses.index.model import IndexFormula, Model
@@ -18,6 +19,8 @@ from analyses.places.plan import Plan, Position, make_plan
 # A plan's step is between this share of the indicator's standard deviation and a tenth of that.
 _STEP = 0.02
 _PEERS, _YEARS = 30, 5
+# It takes more units to tell how much of a change lasts.
+_MANY_PEERS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,7 @@ class Aim:
 def aim_of(view: View) -> Aim | None:
     if view.focus is None:
         # The first report is built in the background, so the first choice of a unit need not wait for this.
-        import_module("scipy.optimize")
+        import_module("scipy.special")
         return None
     data, asked = view.model.data, view.question
     question = Question(
@@ -56,14 +59,14 @@ def _aim(model: Model, question: Question) -> Aim:
     place = cutoffs.place(scores[unit])
     target = question.target_place or _usual_target(view, cutoffs, place)
     needed = cutoffs.needed(target) if target < place else -np.inf
-    gains = _peer_changes(view)
+    gains, lasting = _history(view)
     # A plan that sets a record is no easy plan, however much the indicator varies from year to year.
     usual = _up_to_best_tenth(position, table)
     within_reach = usual.scorer(usual.best[None])[0] >= needed - TIE
-    plan = make_plan(usual, needed, question.limits, table, gains) if within_reach else None
+    plan = make_plan(usual, needed, question.limits, table, gains, lasting) if within_reach else None
     modest = True
     if plan is None or plan.values is None or plan.basis == "costs":
-        plan, modest = make_plan(position, needed, question.limits, table, gains), False
+        plan, modest = make_plan(position, needed, question.limits, table, gains, lasting), False
     alone = single_gains(position.scorer, position.values, position.best, position.steps, needed)
     return Aim(position, cutoffs, place, target, plan, modest, alone)
 
@@ -89,7 +92,13 @@ def _position(view: View, table: Floats) -> Position:
     steps = 10.0 ** np.floor(np.log10(_STEP * size * np.where(spread > 1e-9, spread, 1.0)))
     scorer = partial(_index, formula)
     return Position(
-        data.units[view.profiled], formula.names, values, best, steps, scorer, value_format(values)
+        data.units[view.profiled],
+        formula.names,
+        values,
+        best,
+        steps,
+        scorer,
+        value_format(np.array([values, values + steps])),
     )
 
 
@@ -104,17 +113,16 @@ def _index(formula: IndexFormula, values: Floats) -> Floats:
     return formula.points * formula.structure.tree.score(formula.scaled(values), formula.weights)
 
 
-def _peer_changes(view: View) -> Floats:
-    """Yearly changes near the unit's place, beyond each year's median: what all gain brings no place."""
+def _history(view: View) -> tuple[Floats, Floats]:
+    """Yearly changes near the unit's place, and the share of them that lasts in each indicator.
+
+    They count beyond each year's median: what all gain brings no place.
+    """
     data = view.model.data
-    peers = view.standing[view.rows_around(_PEERS)]
-    steps = np.flatnonzero(np.diff(data.times[: view.at + 1]) == 1)[-_YEARS:]
-    if not len(steps):
-        return np.empty((0, len(view.model.formula.names)))
-    values = np.where(data.filled[:, peers], np.nan, data.values[:, peers])
-    changes = values[steps + 1] - values[steps]
-    usual = np.nanmedian(
-        np.where(np.isnan(changes).all(axis=1, keepdims=True), 0.0, changes), axis=1, keepdims=True
+    starts = np.flatnonzero(np.diff(data.times[: view.at + 1]) == 1)[-_YEARS:]
+    peers, many = (
+        np.where(data.filled[:, units], np.nan, data.values[:, units])
+        for units in (view.standing[view.rows_around(count)] for count in (_PEERS, _MANY_PEERS))
     )
-    beyond = (changes - usual).reshape(-1, values.shape[-1])
-    return np.asarray(beyond[~np.isnan(beyond).all(axis=1)])
+    changes = changes_beyond_usual(peers, starts)
+    return changes[~np.isnan(changes).all(axis=1)], lasting_shares(many, starts)

@@ -106,7 +106,9 @@ def _measure(view: View) -> tuple[_Measure, tuple[Notice, ...]]:
         merit = {"higher": values, "lower": -values, "optimum": oriented}[row.direction]
         # Places tie within a fixed tolerance, whatever the indicator's unit.
         merit = merit / (np.nanmax(np.abs(merit)) or 1.0)
-        spec = wording.value_format(np.array([np.nanmedian(np.abs(values))])) or ".4f"
+        # Small values may lose digits, so that one near 0 does not lengthen the rest.
+        sizes = np.abs(values)
+        spec = wording.value_format(sizes[sizes >= np.nanmedian(sizes)], mixed=False) or ".4f"
         return _Measure(
             wording.indicator_labels(view, short=True)[found],
             values,

@@ -152,9 +152,10 @@ def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]]) ->
     data, unit = view.model.data, view.profiled
     first, last = data.values[since], data.values[view.at]
     order = np.argsort(won[:-1] * (-1 if won.sum() > 0 else 1), kind="stable")
-    spec, labels = wording.value_format(np.array([first[unit], last[unit]])), wording.indicator_labels(view)
+    labels = wording.indicator_labels(view)
 
     def column(column_id: str, label: Text, values: Floats, sign: str = "") -> ResultColumn:
+        spec = wording.value_format(values)
         return ResultColumn(
             column_id, label, np.append(values[order], [np.nan] * len(rest)), spec and sign + spec
         )

@@ -94,6 +94,7 @@ def _details(view: View, aim: Aim) -> Iterator[Message]:
         yield msg(
             "Peers are those near the same place, and their gains are counted beyond the year’s usual change."
         )
+        yield msg("Swings that the next year undoes do not make a gain easier.")
 
 
 def _chart(view: View, plan: shared.Plan) -> Chart:

@@ -90,12 +90,16 @@ def tables(view: View, aim: Aim | None) -> tuple[ResultTable, ...]:
     shares = formula.points * view.tree.slopes(shown[unit], shown[unit], formula.weights) * shown[unit]
     average = data.values[view.at, view.standing].mean(axis=0)
     earlier = data.values[view.since or 0, unit]
-    spec = wording.value_format(np.array([values, average, earlier]))
+    spec = wording.value_format(np.array([values, earlier]))
     columns = [
         wording.indicator_column(view),
         ResultColumn("value", msg("Value"), values, spec),
         ResultColumn(
-            "average", msg("Average"), average, spec, help=msg("The plain mean of all that have a place.")
+            "average",
+            msg("Average"),
+            average,
+            wording.value_format(average),
+            help=msg("The plain mean of all that have a place."),
         ),
         ResultColumn("place", msg("Place"), _places_of(unit, shown), ".0f"),
         ResultColumn("lead", msg("Against the average"), view.leads, f"+{digits}"),
@@ -109,7 +113,8 @@ def tables(view: View, aim: Aim | None) -> tuple[ResultTable, ...]:
         about = msg(
             "The change in this indicator alone that would do. Empty where even the best value would not."
         )
-        columns.insert(4, ResultColumn("gain_needed", label, aim.alone, spec and f"+{spec}", help=about))
+        needed = wording.value_format(aim.alone)
+        columns.insert(4, ResultColumn("gain_needed", label, aim.alone, needed and f"+{needed}", help=about))
     if len(group := group_of(view, unit)):
         columns.insert(
             4, ResultColumn("group_place", group_label(view), _places_of(unit, shown, group), ".0f")

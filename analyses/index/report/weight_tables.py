@@ -28,7 +28,7 @@ def weights_table(view: View) -> ResultTable:
     formula, resampling = view.model.formula, view.model.resampling
     evidence, found, learned = formula.evidence, _statuses(formula), other_weights(formula)
     known = 1.0 if formula.has_signal else np.nan
-    tested = "untested" not in found
+    telling = "untested" not in found and set(found) != {"signal"}
     directions = np.array([list(DIRECTIONS).index(row.direction) for row in formula.indicators])
     codes = np.array([list(_STATUSES).index(status) for status in found])
     columns = [
@@ -76,12 +76,12 @@ def weights_table(view: View) -> ResultTable:
     # A column that says the same in every row stands last.
     flat = {
         "block": len(view.group_names) == 1,
-        "status": not tested,
+        "status": not telling,
         "direction": len(set(directions.tolist())) == 1,
     }
     columns.sort(key=lambda column: flat.get(column.id, False))
     printed = ["indicator", "weight", "effective_weight" if learned is None else "signal_weight"]
-    printed += ["block"] * (len(view.group_names) > 1) + ["status"] * tested
+    printed += ["block"] * (len(view.group_names) > 1) + ["status"] * telling
     return ResultTable(
         "weights",
         msg("Weights"),

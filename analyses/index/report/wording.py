@@ -61,13 +61,16 @@ def indicator_column(view: View) -> ResultColumn:
     )
 
 
-def value_format(values: Floats) -> str:
-    """For a column in the indicators' own units. It never needs an exponent."""
+def value_format(values: Floats, *, mixed: bool = True) -> str:
+    """For a column in the indicators' own units, `mixed` if of several. It never needs an exponent."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     least = float(sizes.min(initial=np.inf))
     if least < 1e-4:
         return f",.{min(2 - int(np.floor(np.log10(least))), _MOST_DECIMALS)}f"
-    return "" if least < 0.1 else ",.2f" if least < 1000 else ",.0f"
+    most = 2 if least < 100 else 1 if least < 1000 else 0
+    decimals = next((each for each in range(most) if np.allclose(sizes, sizes.round(each), 1e-12, 0)), most)
+    # Among values of unlike sizes, the decimals that the small ones need would pad the large ones.
+    return "" if least < 0.1 or (mixed and decimals == 2 and sizes.max() >= 100 * least) else f",.{decimals}f"
 
 
 def amount(number: float, *, signed: bool = False) -> Message:

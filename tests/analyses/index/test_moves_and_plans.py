@@ -206,3 +206,14 @@ def test_a_plan_among_many_indicators_is_short_and_reaches_its_target(periods):
     assert column(report, "plan", "points").sum() == pytest.approx(planned - now)
     assert column(report, "scenarios", "place")[1] <= 14
     assert column(answer(model, focus=focus, target_place=1), "scenarios", "place")[1] == 1
+
+
+def test_a_plan_rests_on_lasting_change_and_not_on_yearly_swings():
+    random = np.random.default_rng(0)
+    values = 100 + random.normal(0, 10, (1, 80, 2)).repeat(6, axis=0)
+    values[..., 0] += random.normal(0, 1.5, (6, 80)).cumsum(axis=0)
+    values[..., 1] += random.normal(0, 3, (6, 80))
+    model = model_of(values, method="fixed")
+    units = column(answer(model), "standings", "unit")[30:60:3]
+    lasting, swinging = sum(column(answer(model, focus=unit), "plan", "points") for unit in units)
+    assert lasting > 3 * swinging
