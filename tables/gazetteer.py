@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Literal, TypeAlias, cast
 
 from resources import FOLDER
-from tables.name_keys import joined_words, name_words, one_alphabet
+from tables.name_keys import REMEMBERED, joined_words, name_words, one_alphabet
 
 # The last five are aggregates. A "nation" is a country above its regions, an "area" an economic region.
 PlaceKind: TypeAlias = Literal["country", "region", "world", "nation", "district", "area", "group"]
@@ -36,8 +36,6 @@ _OKRUGS = re.compile(
 _RAISED_DIGITS = re.compile(r"(?<=[^\W\d_]|\))\s?\d(?:[,;] ?\d)*\s*$")
 # Codes, adjectives such as «Приморский» and names with a digit mean places only among other places.
 _MOSTLY = 0.6
-# The same names come back on every sheet of a workbook.
-_REMEMBERED = 2048
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def places_of(names: Sequence[str]) -> list[Place | None]:
     return short if sum(place is not None for place in short) > _MOSTLY * len(names) else found
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def place_of(name: str) -> Place | None:
     """The place that a name stands for beyond doubt, whatever list it is in."""
     words = place_words(name)
@@ -162,7 +160,7 @@ def _indexes() -> Iterator[Gazetteer]:
     yield gazetteer("aggregates")
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _short_place(name: str) -> Place | None:
     if (bare := without_raised_digits(name)) != name and (place := place_of(bare)):
         return place

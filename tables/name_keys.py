@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _SAME_LETTERS = {**dict.fromkeys("–—‑−", "-"), "ё": "е", "’": "'", **dict.fromkeys("\u200b\ufeff\u00ad", "")}
 _VARIANT = re.compile(f"[{''.join(_SAME_LETTERS)}\u0300-\u036f]")
+# How many names' readings are kept: each rule of the matcher reads them, in each year's list.
+REMEMBERED = 16_384
 _MARKS = re.compile(r"(?<=.)(?: ?(?:\*+|[†‡]|[⁰¹²³⁴-⁹⁽⁾]+\)?|\[\w{1,2}\]|\((?:\d|[a-zа-я])\)))+$")
 _NUMBERED_MARKS = re.compile(r"(?<=[^\d(])\s*\d\)(?:[;,]? ?\d\))*$|(?<=\d)\d\)(?:[;,]? ?\d\))*$")
 _LOOKALIKES = str.maketrans("авсенкмортху", "abcehkmoptxy")
@@ -82,6 +85,11 @@ _FULL_FORMS = [one_alphabet(word) for word in _SHORT_FORMS]
 
 def name_words(name: str) -> list[str]:
     """A name's words and numbers, in one case and one alphabet."""
+    return list(_words(name))
+
+
+@lru_cache(REMEMBERED)
+def _words(name: str) -> list[str]:
     text = without_marks(_CITY.sub("", " ".join(name.split()))).casefold().replace("&", " and ")
     if text.isascii():
         return _WORD.findall(text.replace("'", "").replace("`", ""))
