@@ -17,3 +17,9 @@ def typed_number(text: str, *, comma_groups: bool = False) -> float | None:
     except ValueError:
         return None
     return number if math.isfinite(number) else None
+
+
+def matched_number(text: str) -> float:
+    """For a number that a pattern has picked out of a longer text. NaN if it is not one after all."""
+    number = typed_number(text)
+    return math.nan if number is None else number

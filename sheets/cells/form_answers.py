@@ -6,6 +6,7 @@ import numpy as np
 
 from sheets.cells import text as form
 from sheets.cells.arrays import NOT_PLAIN, Cells
+from tables.typed_numbers import matched_number
 
 _OUT_OF = re.compile(r"(\d+(?:[.,]\d\d?)?|--?)( ?/ ?| из | out of | of )(\d+)(?:[.,]0+)?")
 _LABELLED = re.compile(r"(\d\d?) ?[-–—=:.)(] ?([^\W\d_].*)|([^\W\d_]\D*?) ?[-–—=(] ?(\d\d?)\)?")
@@ -42,7 +43,7 @@ def _scores(texts: list[str]) -> dict[int, float]:
     if len(maxima) != 1:
         return {}
     most = maxima.pop()
-    scores = {code: np.nan if "-" in m[1] else float(m[1].replace(",", ".")) for code, m in found.items()}
+    scores = {code: matched_number(match[1]) for code, match in found.items()}
     # "3/21" and "17/2021" are more likely the numbers of groups or of documents.
     doubtful = any(match[2] == "/" for match in found.values()) and (most % 5 > 0 or most > 1000)
     return {} if doubtful or any(score > most for score in scores.values()) else scores

@@ -1,12 +1,12 @@
 """Parses an expression into a tree of numbers, texts, columns and calls."""
 
-import math
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from messages import Message, Problem, msg
+from tables.typed_numbers import matched_number
 
 LONGEST = 2000
 DEEPEST = 20
@@ -173,8 +173,7 @@ def _node(tree: Any) -> Node:
 
 def _leaf(kind: str, text: str) -> Node:
     if kind == "NUMBER":
-        number = float(text.replace(",", "."))
-        return number if math.isfinite(number) else math.nan
+        return matched_number(text)
     if kind == "TEXT":
         return text[1:-1].replace('""', '"')
     if kind == "COLUMN":
