@@ -15,7 +15,7 @@ from sheets.layout.row_names import RowNames
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 400_000
 TALLEST_HEADER = 12
 NOTE = re.compile(
-    r"(?:(?:sources?|notes?|footnotes?|источники?|примечани[ея]|прим|справочно|data from database"
+    r"(?:(?:# ?)?(?:sources?|notes?|footnotes?|источники?|примечани[ея]|прим|справочно|data from database"
     r"|last updated|generated|exported|исполнитель|исп)\b\s*(?:[:.]|$)|[*©†¹²³]|\d\)|[a-z]\) )",
     re.IGNORECASE,
 )
@@ -222,7 +222,19 @@ class _Finder:
         # Surveys are exported with the questions under their codes.
         wordy = len(set(words)) == len(words) > 2 and np.median([len(word) for word in words]) > 12
         wordy = wordy and not RowNames(below[:, label]).surely_include(row.text(label))
-        return bool(wordy or _NAMING_WORD.fullmatch(row.text(label)))
+        return bool(wordy or _NAMING_WORD.fullmatch(row.text(label)) or self._fills_gaps(top, index, label))
+
+    def _fills_gaps(self, top: int, index: int, label: int) -> bool:
+        """Whether the row has a word for a column that is unnamed so far, and is unlike the rows below."""
+        row, below = self.cells[index], self.cells[index + 1 :]
+        # A header's corner is often left empty.
+        if all(map(any, self._names(top, int(self.rows[index]), self.used[1:]))):
+            return False
+        return (
+            bool(row.words[self.used].all())
+            and not any(row.texts([at])[0] in below[:, at].texts(...) for at in self.used.tolist())
+            and not RowNames(below[:, label]).may_include(row.text(label))
+        )
 
     def _top_from(self, top: int, end: int) -> int:
         while top > 0 and end - top < TALLEST_HEADER:

@@ -171,6 +171,13 @@ def test_a_bare_value_is_named_by_its_title_sheet_or_file(tmp_path, rows):
     assert name(rows_source("Clipboard", rows)) == "Value"
 
 
+def test_comments_on_the_export_do_not_name_the_indicator(tmp_path):
+    notes = [["# Exported: 2024-11-05"], ["# Source: Ministry"]]
+    rows = [["Country", 2020, 2021, 2022], *([name, 1.5, 2.5, 3.5] for name in ("Chile", "Italy", "Japan"))]
+    source = open_source(write_csv(tmp_path / "income.csv", [*notes, *rows]))
+    assert read_panel(source, ReadingChoices()).names[2:] == ("income",)
+
+
 def test_the_workbook_of_eurostat():
     notes = [["Dataset: ", "Unemployment [une_rt_a]"], [], ["Age class", None, "15 to 74"], []]
     top = [["TIME", "2019", None, "2020", None, "2021", None], ["GEO (Labels)"]]

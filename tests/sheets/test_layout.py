@@ -318,3 +318,18 @@ def test_the_preview_works_when_reading_fails(tmp_path):
 def test_rows_that_look_like_something_else(text, names, rows):
     table = read_table(pasted_source(text), ReadingChoices())
     assert (table.names, len(table)) == (names, rows)
+
+
+STUDENTS = [[f"S{100 + at}", ("Law", "Physics")[at % 2], 200 + at] for at in range(8)]
+
+
+def test_a_second_header_row_names_what_the_first_left_unnamed():
+    table = from_rows([["Details", None, "Values"], ["Student ID", "Faculty", "Entrance score"], *STUDENTS])
+    assert table.names == ("Details Student ID", "Details Faculty", "Values Entrance score")
+    assert records(table) == STUDENTS
+
+
+@pytest.mark.parametrize("first", [["S099", "Music", "withheld"], ["Guest student", "Law", "withheld"]])
+def test_a_first_row_of_words_under_an_unnamed_column_stays_data(first):
+    table = from_rows([["Code", None, "Score"], first, *STUDENTS])
+    assert values(table, "Code")[0] == first[0]
