@@ -51,14 +51,20 @@ def _text_files(path: Path) -> Iterator[Row]:
         for name, row in zip(names, rows, strict=True)
     )
     unrounded = ([*row[:2], *random.normal(50, 10, 18).tolist()] for row in rows)
-    for work, body, dialect, options in (
-        ("", rows, {}, {}),
-        (", texts in quotes", rows, {"quoting": csv.QUOTE_NONNUMERIC}, {}),
-        (", Russian names, decimal commas", russian, {"delimiter": ";"}, {"sep": ";", "decimal": ","}),
-        (", 17 digits", unrounded, {}, {}),
+    for work, lines, dialect, options in (
+        ("", [header, *rows], {}, {}),
+        (", texts in quotes", [header, *rows], {"quoting": csv.QUOTE_NONNUMERIC}, {}),
+        (
+            ", Russian names, decimal commas",
+            [header, *russian],
+            {"delimiter": ";"},
+            {"sep": ";", "decimal": ","},
+        ),
+        (", 17 digits", [header, *unrounded], {}, {}),
+        (", 18 text columns", _cells(100_000, 2, 18), {}, {}),
     ):
         with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file, **dialect).writerows([header, *body])
+            csv.writer(file, **dialect).writerows(lines)
         ours = seconds(partial(_read, path), repeats=3)
         theirs = seconds(partial(pd.read_csv, path, **options), repeats=3)
         yield Row(f"CSV, 100,000 × 20{work}", ours, peer="pandas", theirs=theirs, target="at least 0.33")
