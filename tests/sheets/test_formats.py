@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from algorithms.progress import Cancelled, Progress
-from messages import Problem
+from messages import LANGUAGES, Problem
 from sheets.formats import workbook
 from sheets.reading import ReadingChoices, read_table
 from sheets.source import open_source, pasted_source
@@ -100,6 +100,29 @@ def test_utf_8_with_one_accented_name(tmp_path, rows):
     assert values(table, "Name")[0] == "Übëlé Cöllègé"
 
 
+@pytest.mark.parametrize("name", ["酵铃醇蛊" * 4, "兢厚攻吧", "Nune 👨\u200d🔬 ✅", "37 ℃ 49 µm 86 ㎡"])
+@pytest.mark.parametrize("every", [2, 40])
+def test_valid_utf_8_is_never_taken_for_a_code_page(tmp_path, name, every):
+    names = [name if at % every == 1 else "Law" for at in range(40)]
+    lines = "".join(f"S{at},{faculty},{150 + at}\n" for at, faculty in enumerate(names))
+    table = from_text(tmp_path, f"ID,Faculty,Score\n{lines}")
+    assert (values(table, "Faculty"), notices(table)) == (names, {})
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1251"])
+def test_the_first_russian_word_may_come_late(tmp_path, encoding):
+    path = tmp_path / "a.csv"
+    path.write_bytes(("Name,Score\n" + f"{'x' * 300},5\n" * 1000 + "Уфа,4\n").encode(encoding))
+    table = read_table(open_source(path, language=LANGUAGES["ru"]), ReadingChoices())
+    assert values(table, "Name")[-1] == "Уфа"
+
+
+@pytest.mark.parametrize("encoding", ["utf_16_le", "utf_16_be"])
+def test_utf_16_with_no_byte_order_mark(tmp_path, encoding):
+    table = from_text(tmp_path, "Name,Score\n" + "Уфа,4\nLakeside,5\n" * 5, encoding)
+    assert records(table)[:2] == [["Уфа", 4], ["Lakeside", 5]]
+
+
 @pytest.mark.parametrize("word", ["Итого", "Вуз", "н/д", "Казань"])
 def test_a_lone_russian_word_is_never_garbled_in_silence(tmp_path, word):
     text = "Name,Faculty,Grade\n" + "".join(f"Student {at},Economics,{at}.5\n" for at in range(40))
@@ -162,7 +185,7 @@ def test_a_hash_in_a_header_is_no_comment(tmp_path):
         ('name,a,b\nx,1,2\n"y,3,4\nz,5,6\nw,7,8\n', "open_quote", "line 3"),
         ('name,a,b\nx,1,2\n"y,3,4\nz,5,6\n"w",7,8\n', "open_quote", "line 3"),
         ("name,a,b\n", "no_data", "row 1"),
-        ("name,a\nx\0,1\n", "not_a_table", "Line 2"),
+        ("name,a\nx\0,1\n" + "y,2\n" * 30, "not_a_table", "Line 2"),
         ("a" * 200_000, "line_too_long", "Line 1"),
         ("1," * 20_000, "too_many_columns", "16,384"),
     ],
