@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from algorithms.progress import Progress
@@ -10,9 +11,9 @@ from analyses.analysis import NeedsAnswer
 from cli import step_flags
 from cli.parser import wrong_call
 from messages import Language, Problem, msg
-from projects.dataset import ReadSources, question_about
+from projects.dataset import ReadSources, proposal_for, question_about
 from sheets.source import PROJECT_SHEET, Source, open_source
-from tables.propose import DataQuestion, Proposal, RowKind, propose
+from tables.propose import DataQuestion, Proposal, RowKind
 from tables.steps import Step
 from tables.table import Table
 
@@ -44,7 +45,7 @@ def opened(
 
 def proposed(
     read: ReadSources,
-    row: RowKind | None,
+    row: RowKind,
     saved: Sequence[Step],
     arguments: argparse.Namespace,
     progress: Progress,
@@ -54,33 +55,20 @@ def proposed(
     earlier: Table | None = None,
 ) -> Proposal:
     """The saved steps, the certain ones and the flags' own. A required question raises `NeedsAnswer`."""
-    tables = [None if one is None else one.table for one in read]
     steps, answers = (*step_flags.mapping_steps(read, arguments), *saved), step_flags.answers_in(arguments)
     then = step_flags.own_steps(read, arguments, saved)
-    named = (*named, *(old for old, _ in arguments.label or ()))
+    run = partial(proposal_for, read, row, named=(*named, *(old for old, _ in arguments.label or ())))
     if arguments.same:
         others = {topic: choice for topic, choice in answers.items() if not topic.startswith("names")}
-        first = checked(propose(tables, row, steps, progress.part(0, 0), answers=others, named=named))
+        first = checked(run(steps, progress.part(0, 0), answers=others))
         steps = step_flags.with_same_names(first, arguments)
         answers = {topic: answers[topic] for topic in answers if topic not in others}
     if arguments.short_labels:
         # Before the flags' own steps, so that an expression may use them.
-        first = checked(propose(tables, row, steps, progress.part(0, 0), answers=answers, named=named))
+        first = checked(run(steps, progress.part(0, 0), answers=answers))
         offers = (question.choices[0].steps for question in first.questions if question.id == "labels")
         steps, answers = next(offers, first.steps), {}
-    proposal = checked(
-        propose(
-            tables,
-            row,
-            steps,
-            progress,
-            answers=answers,
-            then=then,
-            needs=needs,
-            named=named,
-            earlier=earlier,
-        )
-    )
+    proposal = checked(run(steps, progress, answers=answers, then=then, needs=needs, earlier=earlier))
     step_flags.check_renamed(proposal, arguments)
     return proposal
 

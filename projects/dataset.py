@@ -7,6 +7,7 @@ The usual order is `with_added` (or `for_new_sources`), then `assembled`, and th
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from algorithms.progress import SILENT, Progress
@@ -17,7 +18,9 @@ from sheets.reading import ReadingChoices
 from sheets.source import Source
 from tables.column_matches import arrange
 from tables.name_keys import name_key
-from tables.propose import DataQuestion, Proposal, propose
+from tables.proposals.added_files import with_added_stacked
+from tables.proposals.failures import keeping_failures
+from tables.propose import DataQuestion, Proposal, RowKind, propose
 from tables.steps import Rename, Step
 from tables.steps.base import CombiningStep, TableStep
 from tables.table import Table
@@ -150,18 +153,34 @@ def assembled(
     the help of `earlier`, the table that had it. With `scoring`, no step is added, and one whose file or
     column is absent is skipped; `projects.applying.scored` sets that. For the rest, see `propose`.
     """
-    proposal = propose(
-        [None if each is None else each.table for each in read],
-        None if scoring else project.analysis.row,
-        project.steps,
-        progress,
-        answers=answers,
-        then=then,
-        needs=needs,
-        earlier=earlier,
-        partial=scoring,
+    row = None if scoring else project.analysis.row
+    proposal = proposal_for(
+        read, row, project.steps, progress, answers=answers, then=then, needs=needs, earlier=earlier
     )
     return with_steps(project, proposal.steps), proposal
+
+
+def proposal_for(
+    read: ReadSources,
+    row: RowKind | None,
+    steps: Sequence[Step],
+    progress: Progress = SILENT,
+    *,
+    answers: Mapping[str, str] | None = None,
+    then: Sequence[Step] = (),
+    needs: Sequence[str] = (),
+    named: Sequence[str] = (),
+    earlier: Table | None = None,
+) -> Proposal:
+    """`assembled` for files that have no project. With `row` None, the rows are to be scored."""
+    tables = [None if each is None else each.table for each in read]
+    run = partial(propose, tables, row and _plain(row), named=named, earlier=earlier, partial=row is None)
+    steps = with_added_stacked(tables, _plain(row), steps) if row else steps
+    proposal = run(steps, progress, answers=answers, then=then, needs=needs)
+    if row != "student":
+        return proposal
+    steps = (*keeping_failures(proposal.done), *proposal.steps[len(proposal.done.steps) :])
+    return proposal if steps == proposal.steps else run(steps, progress.part(1, 1), needs=needs)
 
 
 def with_open_questions(table: Table, proposal: Proposal) -> Table:
@@ -213,8 +232,12 @@ def with_used_headers(project: Project) -> Project:
 def _parts(
     project: Project, source: Source, reading: ReadingChoices, progress: Progress
 ) -> tuple[ReadSource, ...]:
-    parts = read_parts(project.analysis.read, project.analysis.row, source, reading, progress)
+    parts = read_parts(project.analysis.read, _plain(project.analysis.row), source, reading, progress)
     return tuple(ReadSource(source, *part) for part in parts)
+
+
+def _plain(row: RowKind) -> RowKind:
+    return "person" if row == "student" else row
 
 
 def _saved_sheets(saved: Sequence[ProjectSource], source: Source) -> list[str]:

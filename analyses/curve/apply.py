@@ -14,7 +14,7 @@ from analyses.curve.prepare.checks import check_size
 from analyses.curve.prepare.held import indicators, level_codes
 from analyses.curve.prepare.new_groups import assign_cells
 from analyses.curve.prepare.new_scores import check_scale, extrapolation_notices, implausible, shift_notices
-from analyses.curve.prepare.persons import find_persons
+from analyses.curve.prepare.persons import find_persons, lowest_results
 from analyses.curve.prepare.students import complete_rows, group_labels
 from analyses.people.lists import carried_from
 from messages import Notice, msg, plural
@@ -45,6 +45,10 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     named = table.find(model.name_column) if model.name_column else None
     labels = named.labels if named else None
     persons = find_persons(labels, inputs)
+    lowest = None
+    if model.lowest_column and not np.isnan(outcomes).all():
+        # Means alone would give too few failures, so results need their lowest too.
+        lowest = lowest_results(outcomes[:, 0], table.numeric(model.lowest_column).numbers, persons, cells)
     people = StudentRows(
         labels.texts() if labels else None,
         table.source_rows,
@@ -55,6 +59,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
         (),
         persons,
         carried_from(table, model.carry),
+        lowest=lowest,
     )
     rows = student_rows(people)
     notices += extrapolation_notices(model, inputs[rows], cells[rows], int(far.sum()))

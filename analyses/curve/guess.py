@@ -28,6 +28,7 @@ from analyses.curve.prepare.column_kinds import (
 from analyses.curve.settings import Settings
 from analyses.people.columns import person_columns, personal_share
 from analyses.people.lists import contact_columns
+from tables.proposals.failures import lowest_columns
 from tables.table import Column, Table
 
 # A hint this strong says when a score was given, and not merely that it is one.
@@ -45,9 +46,12 @@ def guess(table: Table, settings: Settings) -> Settings:
     exams, carry = spelled(settings.exams or ()), spelled(settings.carry or ())
     cohort = settings.cohort and table.column(settings.cohort).name
     name = settings.name and table.column(settings.name).name
+    lowest = settings.lowest and table.column(settings.lowest).name
+    beside = lowest_columns(table)
+    made = {lowest, *beside.values()}
 
     def free() -> list[Column]:
-        taken = {input_name, name, *outcome, *factors, *quantities, *held, *exams, cohort}
+        taken = {input_name, name, *outcome, *factors, *quantities, *held, *exams, cohort, *made}
         return [column for column in table.columns if column.name not in taken]
 
     if settings.input is None or settings.outcome is None:
@@ -70,7 +74,9 @@ def guess(table: Table, settings: Settings) -> Settings:
     if settings.name is None:
         name = _name(table, free(), input_name)
     if settings.exams is None and input_name:
-        scores = [column for column in table.columns if is_score(column) and column.name not in outcome]
+        scores = [
+            column for column in table.columns if is_score(column) and column.name not in {*outcome, *made}
+        ]
         exams = tuple(totals_among(scores).get(input_name, ()))
     if settings.cohort is None:
         groups = [table.column(factor) for factor in (*factors, *held) if factor not in quantities]
@@ -78,7 +84,8 @@ def guess(table: Table, settings: Settings) -> Settings:
     if settings.carry is None:
         carry = _carried(table, free())
     roles = replace(settings, input=input_name, outcome=outcome, factors=factors, quantities=quantities)
-    return replace(roles, name=name, hold_equal=held, exams=exams, cohort=cohort, carry=carry)
+    lowest = beside.get(outcome[0]) if lowest is None and len(outcome) == 1 else lowest
+    return replace(roles, name=name, hold_equal=held, exams=exams, cohort=cohort, carry=carry, lowest=lowest)
 
 
 def _cohort(years: list[Column], groups: list[Column]) -> str:

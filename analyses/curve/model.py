@@ -124,6 +124,16 @@ class Block:
     bands: ScoreBands | None = None
     # The new students in the table that was fitted, whom `cohort` leaves out.
     entrants: Cohort | None = None
+    # Set where the pass mark applies to the students' `lowest` results: what those grades are called.
+    grades_name: str = ""
+
+    @property
+    def fails_on_any(self) -> bool:
+        return self.has_repeats or bool(self.grades_name)
+
+    def judged(self, people: "StudentRows", index: int) -> Floats:
+        """By row: the result that the pass mark applies to. `index` is this block's."""
+        return people.lowest if self.grades_name and people.lowest is not None else people.outcomes[:, index]
 
     @property
     def worst_forecast(self) -> Forecast:
@@ -182,6 +192,8 @@ class StudentRows:
     carried: tuple[Carried, ...] = ()
     # The rows of the years of entry that have no result yet. None where there are no such years.
     entrants: Bools | None = None
+    # In each row with a result: the student's lowest in that cell, where a column of its own gives it.
+    lowest: Floats | None = None
 
     def only(self, *, entrants: bool) -> "StudentRows":
         """With no forecast for the earlier students, or else none for the entrants."""
@@ -221,6 +233,7 @@ class Model:
     last_intake: tuple[str, float] | None = None
     exams: Exams | None = None
     carry: tuple[str, ...] = ()
+    lowest_column: str = ""
 
     def indicator_columns(self, factor: HeldFactor) -> slice:
         """Where the factor's indicators stand among the quantities."""

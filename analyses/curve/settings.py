@@ -42,7 +42,7 @@ class Settings:
         ManyColumns(numeric=True),
         msg("Later result"),
         msg("Such as the first session’s average. Choose several columns to compare blocks of subjects."),
-        resets=("better",),
+        resets=("better", "lowest"),
     )
     factors: tuple[str, ...] | None = option(
         None,
@@ -79,6 +79,15 @@ class Settings:
         ),
     )
     carry: tuple[str, ...] | None = carry_option()
+    lowest: str | None = option(
+        None,
+        OneColumn(numeric=True, optional=True),
+        msg("Lowest grade"),
+        msg(
+            "Where the later result is an average: each student’s lowest grade. The pass mark then applies "
+            "to it, so that one failed exam is a failure."
+        ),
+    )
     better: Better = option(
         "auto",
         Choice(BETTER),
@@ -187,5 +196,5 @@ class Question:
 def columns_used(settings: Settings) -> tuple[str, ...]:
     many = (settings.outcome, settings.factors, settings.quantities, settings.hold_equal, settings.exams)
     others = (name for names in (*many, settings.carry) for name in names or ())
-    names = (settings.name, settings.input, *others, settings.cohort)
+    names = (settings.name, settings.input, *others, settings.cohort, settings.lowest)
     return tuple(dict.fromkeys(name for name in names if name))

@@ -57,7 +57,8 @@ class StatusPage(QWidget):
             self._answers.addWidget(AnswerButtons(problem.answers, session.take_answer, session.can_take))
             if problem.code == "columns_needed" and state.proposal is not None:
                 text = msg("None of these: compute it, for example as their sum…")
-                self._answers.addWidget(frame(row(button(text, commands.data.compute, "link"), None)))
+                compute = partial(self._compute_sum, tuple(tr(answer.label) for answer in problem.answers))
+                self._answers.addWidget(frame(row(button(text, compute, "link"), None)))
         elif isinstance(problem, NeedsConfirmation):
             self._say(msg("Check which way is better"), problem.text, [set_up])
         elif (question := _about_words(state)) is not None:
@@ -69,6 +70,11 @@ class StatusPage(QWidget):
             offers += [(msg("Files and steps"), partial(session.turn_to, DATA))] if state.files else []
             offers += [(msg("Undo"), session.undo)] if session.can_undo else []
             self._say(msg("No answer yet"), problem.text, offers)
+
+    def _compute_sum(self, names: tuple[str, ...]) -> None:
+        from gui.data.step_forms.formulas import sum_form
+
+        self._commands.data.add_step(sum_form(names))
 
     def _say(self, title: Message, text: Text = "", offers: Sequence[Offer] = ()) -> None:
         self.title.setText(tr(title))

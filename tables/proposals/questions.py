@@ -8,7 +8,8 @@ from tables.replay import Replay
 from tables.steps import Declined, NamePair, Step
 
 # What a row of the result should be. With "any", tables are combined and nothing else is done.
-RowKind: TypeAlias = Literal["person", "unit_period", "institution_year", "any"]
+# A "student" is a person whose failed exams must stay in view; `projects.dataset.proposal_for` sees to that.
+RowKind: TypeAlias = Literal["person", "student", "unit_period", "institution_year", "any"]
 # "required": there is no table until it is answered. "advised": a default stands, and the user should know.
 Urgency: TypeAlias = Literal["required", "advised", "optional"]
 

@@ -1,6 +1,6 @@
 """Puts two tables side by side, matching their rows by a key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
@@ -15,6 +15,9 @@ from tables.name_keys import name_key
 from tables.rows import beside, concatenate, first_present, take, with_columns
 from tables.steps.base import CombiningStep, Listing, Outcome, RepeatedKey, Tables, TakenNames, check_size
 from tables.table import Column, Table
+
+# Fewer rows than this may all lack a match by chance.
+_FEWEST_NEW = 10
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,8 @@ class Join(CombiningStep):
         used[partner] = True
         used = used[:-1]
         reports = (
-            _unmatched(first, self.keys, second, matched, kept=self.keep != "matched"),
-            _unmatched(second, self.other_keys, first, used, kept=self.keep == "all"),
+            *_unmatched(first, self.keys, second, matched, kept=self.keep != "matched"),
+            *_unmatched(second, self.other_keys, first, used, kept=self.keep == "all"),
         )
         text = plural(
             "{count:,} row of “{first}” has a match in “{second}”.",
@@ -84,8 +87,8 @@ class Join(CombiningStep):
         table, clashes = side_by_side(first, second, partner, extra, keys)
         return Outcome(
             table,
-            (Notice("joined", text), *(report[0] for report in reports if report), *clashes),
-            tuple(report[1] for report in reports if report),
+            (Notice("joined", text), *(notice for notice, _ in reports), *clashes),
+            tuple(listing for _, listing in reports if listing),
         )
 
 
@@ -139,10 +142,21 @@ def with_keys_of(first: Table, second: Table, rows: Ints, keys: dict[str, str]) 
 
 def _unmatched(
     table: Table, keys: tuple[str, ...], other: Table, matched: Bools, *, kept: bool
-) -> tuple[Notice, Listing] | None:
+) -> Iterator[tuple[Notice, Listing | None]]:
+    if kept and (newest := _newest(table, matched)):
+        name, is_new = newest
+        text = plural(
+            "The {count:,} row of “{name}” is not in “{other}” yet. It stays, with those columns empty.",
+            "The {count:,} rows of “{name}” are not in “{other}” yet. They stay, with those columns empty.",
+            count=int(is_new.sum()),
+            name=name,
+            other=other.source,
+        )
+        yield Notice("newest_rows", text), None
+        matched = matched | is_new
     rows = np.flatnonzero(~matched)
     if not len(rows):
-        return None
+        return
     if kept:
         text = plural(
             "{count:,} row of “{file}” has no match in “{other}”. It stays, with those columns empty.",
@@ -172,4 +186,18 @@ def _unmatched(
         "{count:,} rows have no match in another source table, so they are incomplete or left out.",
         count=len(rows),
     )
-    return Notice("unmatched_rows", text, "warning", told), listing
+    yield Notice("unmatched_rows", text, "warning", told), listing
+
+
+def _newest(table: Table, matched: Bools) -> tuple[str, Bools] | None:
+    """The name and rows of the last year or file, if none of them has a match, as with new entrants."""
+    for column in table.columns:
+        if column.kind == "period":
+            rows = column.numbers == np.nanmax(column.numbers, initial=-np.inf)
+        elif column.name == table.sheet_column:
+            rows = column.labels.codes == column.labels.codes[-1]
+        else:
+            continue
+        if rows.sum() >= _FEWEST_NEW and not matched[rows].any():
+            return shown(column, int(rows.argmax())), rows
+    return None

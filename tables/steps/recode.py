@@ -41,6 +41,8 @@ class Recode(TableStep):
     passed: str | None = None
     # With a scale: the column of courses, which shows where an F or an absence belongs to a pass/fail course.
     course: str | None = None
+    # With a scale: a column to add, in which a failure that has no number has the failing grade.
+    with_failures: str | None = None
 
     def columns(self) -> tuple[str, ...]:
         return (self.column,)
@@ -62,7 +64,15 @@ class Recode(TableStep):
             rules.append(msg("any other word counts as missing"))
         elif self.others == "number":
             rules.append(msg("any other text counts as the number in it, or as missing"))
-        return msg("In “{name}”, {rules}.", name=self.column, rules=tuple(rules))
+        text = msg("In “{name}”, {rules}.", name=self.column, rules=tuple(rules))
+        if not (self.scale and self.with_failures):
+            return text
+        return msg(
+            "{text} “{name}” has the same grades, and {value} for a failure in a pass/fail subject.",
+            text=text,
+            name=self.with_failures,
+            value=grades.MARKS[self.scale][1],
+        )
 
     def apply(self, table: Table, progress: Progress) -> Outcome:
         column = self._with_valued_words(table.column(self.column))
@@ -81,6 +91,9 @@ class Recode(TableStep):
                 numbers[self._in_pass_fail_course(table, said, passed, words.codes >= 0)] = np.nan
             if self.passed:
                 added.append(derived(column, unused_name(self.passed, table.names), passed))
+            if self.with_failures:
+                counted = np.where(np.isnan(numbers) & (passed == 0), grades.MARKS[self.scale][1], numbers)
+                added.append(derived(column, unused_name(self.with_failures, table.names), counted))
         left = np.flatnonzero(_where(words, [value is None for value in values])).tolist()
         result = replace(
             derived(column, column.name, numbers),

@@ -24,8 +24,8 @@ def test_admissions_and_a_gradebook_give_the_faculties_effects(merilo):
     assert (gaps["Law"], gaps["Physics"]) == pytest.approx((0.3, -0.3), abs=0.05)
     assert "“Law” (+" in report["headline"] and "“Physics” (−" in report["headline"]
     assert len(reopened("out.xlsx").table) == len(report["tables"]["rows"]) == 1440
-    text = merilo(["curve", *sources, *total, "--outcome", "Grade", "--pass-mark", "3"])
-    assert "228 of 1,440 students" in text
+    # 228 have a 2, and 21 more failed only a pass/fail subject.
+    assert "249 of 1,440 students" in merilo(["curve", *sources, *total, "--pass-mark", "3"])
 
 
 def test_a_form_and_lab_results_give_a_list_and_score_next_years_form(merilo):

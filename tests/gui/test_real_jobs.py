@@ -30,8 +30,7 @@ def test_admissions_and_a_gradebook_give_the_faculties_effects(user, in_dialog):
     drop(user, "curve", "cases/curve/admissions.xlsx", "cases/curve/gradebook.xlsx")
 
     def total(dialog):
-        dialog.form.name.setText("Total")
-        dialog.form.formula.setPlainText("[Maths] + [Russian] + [Profile subject]")
+        assert dialog.form.step().expression == "[Maths] + [Russian] + [Profile subject]"
 
     in_dialog(total)
     next(

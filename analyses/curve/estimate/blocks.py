@@ -15,10 +15,12 @@ from analyses.curve.estimate.cohort import cohort_of
 from analyses.curve.estimate.exams import explained_of
 from analyses.curve.model import Block, oriented
 from analyses.curve.prepare.checks import FEWEST_ROWS, check_sample
+from analyses.curve.prepare.column_kinds import are_grade_points
 from analyses.curve.prepare.direction import direction_notice, lower_is_better
 from analyses.curve.prepare.students import Students
 from analyses.curve.settings import Settings
 from messages import Notice
+from tables.proposals.failures import grades_name
 
 
 def student_sample(
@@ -51,7 +53,13 @@ def fit_block(
         check_sample(amounts, students.input, name, students.factors, students.quantities)
     forecast, worst = fit_forecast(sample, grid, floor, progress.part(0, 0.6)), None
     has_repeats = len(everyone) < len(sample)
-    if lower or has_repeats:
+    lowest = None if lower else students.people.lowest
+    if lowest is not None:
+        each = sample.with_outcomes(lowest[students.fitted[:, index]]).lowest(persons)
+        has_floor = settings.separate_floor and not are_grade_points(each.outcomes)
+        own_floor = find_floor(each.outcomes) if has_floor else None
+        worst = _worst_forecast(each, grid, own_floor, progress.part(0.6, 1))
+    elif lower or has_repeats:
         each = sample.with_outcomes(oriented(sample.outcomes, lower_is_better=lower)).lowest(persons)
         worst = _worst_forecast(each, grid, floor, progress.part(0.6, 1))
     for_curves = above if settings.method == "latent" else everyone
@@ -72,6 +80,7 @@ def fit_block(
         has_repeats=has_repeats,
         raw_means=for_curves.cell_means(for_curves.outcomes),
         explained=explained_of(above, everyone, own_exams) if np.ptp(above.outcomes) else None,
+        grades_name="" if lowest is None else grades_name(settings.lowest or "", name),
     )
     return block, [direction_notice(name, students.input, link, lower=lower)] if is_doubtful else []
 

@@ -27,7 +27,7 @@ class Admitted:
 
 def admitted_of(model: Model, people: StudentRows, index: int) -> Admitted:
     """A student's row is that of their worst result in this block."""
-    outcomes = people.outcomes[:, index]
+    outcomes = model.blocks[index].judged(people, index)
     forecast = people.cells != NO_FORECAST
     rows = np.flatnonzero(forecast & ~np.isnan(outcomes))
     has_results = not model.applied or 2 * len(rows) > forecast.sum()
@@ -71,7 +71,7 @@ def shared_bands(
     rows = admitted.once
     if not len(rows):
         return None
-    failed = block.failures(people.outcomes[rows, index], mark) if admitted.has_results else None
+    failed = block.failures(block.judged(people, index)[rows], mark) if admitted.has_results else None
     edges = _edges(model, people.inputs[rows], cutoff)
     steps = np.searchsorted(edges, people.inputs[rows], "right") - 1
     by_cell = model.factors and not model.distinct_students

@@ -26,9 +26,15 @@ def check_choice(table: Table, settings: Settings) -> tuple[str, tuple[str, ...]
     axes = (settings.input, *settings.outcome)
     factors = (*(settings.factors or ()), *(settings.quantities or ()), *settings.hold_equal, settings.cohort)
     for index, name in enumerate(axes):
-        if name in axes[:index] or name in factors or (index and name in (settings.exams or ())):
+        if name in (*axes[:index], *factors, settings.lowest) or (index and name in (settings.exams or ())):
             text = msg("Column “{name}” is chosen twice. Give each column one role.", name=name)
             raise Problem("duplicated_column", text)
+    if settings.lowest and len(settings.outcome) > 1:
+        text = msg(
+            "“{name}” can be the lowest grade for only one later result. Choose one, or no lowest grade.",
+            name=settings.lowest,
+        )
+        raise Problem("lowest_of_several", text)
     for name in settings.outcome:
         numbers = table.numeric(name).numbers
         if np.ptp(np.nan_to_num(numbers)) and np.array_equal(
@@ -44,7 +50,7 @@ def check_choice(table: Table, settings: Settings) -> tuple[str, tuple[str, ...]
 
 
 def _columns_question(table: Table, settings: Settings) -> Problem:
-    taken = (settings.input, *(settings.outcome or ()), *(settings.factors or ()))
+    taken = (settings.input, *(settings.outcome or ()), *(settings.factors or ()), settings.lowest)
     names = tuple(
         name for name in possible_scores(table, for_input=bool(settings.outcome)) if name not in taken
     )

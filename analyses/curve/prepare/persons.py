@@ -35,6 +35,17 @@ def first_rows(persons: Ints | None, cells: Ints) -> Ints:
     return np.sort(np.unique(combined(persons, cells), return_index=True)[1])
 
 
+def lowest_results(outcomes: Floats, lowest: Floats, persons: Ints | None, cells: Ints) -> Floats:
+    """For each row with a result: the student's lowest in that cell, from rows with no result too."""
+    values = np.fmin(outcomes, lowest)
+    if persons is not None:
+        keys = combined(persons, cells)
+        least = np.full(len(keys), np.inf)
+        np.minimum.at(least, keys, np.nan_to_num(values, nan=np.inf))
+        values = least[keys]
+    return np.where(np.isnan(outcomes), np.nan, values)
+
+
 def repeat_notices(name: str, codes: Ints, persons: Ints) -> list[Notice]:
     students = len(np.unique(persons[codes >= 0]))
     merged, repeats = int((codes >= 0).sum()) - students, students - len(np.unique(codes[codes >= 0]))

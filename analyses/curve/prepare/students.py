@@ -14,7 +14,7 @@ from analyses.curve.model import NO_FORECAST, StudentRows
 from analyses.curve.model_parts import HeldFactor
 from analyses.curve.prepare.checks import check_choice, check_sample, check_size
 from analyses.curve.prepare.held import held_factor, indicators, level_codes
-from analyses.curve.prepare.persons import combined, find_persons, repeat_notices
+from analyses.curve.prepare.persons import combined, find_persons, lowest_results, repeat_notices
 from analyses.curve.settings import Settings
 from analyses.people.lists import carried_from
 from messages import Notice, msg, plural
@@ -91,6 +91,10 @@ def read_students(table: Table, settings: Settings) -> Students:
     if names_of is not None:
         notices += repeat_notices(settings.name or "", names_of.codes[seen], keys[seen])
     keys = keys if persons is None else combined(persons, cells)
+    lowest = None
+    if settings.lowest:
+        check_size(column := table.numeric(settings.lowest))
+        lowest = lowest_results(outcomes[:, 0], column.numbers, persons, cells)
     people = StudentRows(
         names_of.texts() if names_of else None,
         table.source_rows,
@@ -102,6 +106,7 @@ def read_students(table: Table, settings: Settings) -> Students:
         persons,
         carried_from(table, settings.carry or ()),
         entrants if entrants.any() else None,
+        lowest,
     )
     return Students(
         input_name,

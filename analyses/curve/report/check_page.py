@@ -165,7 +165,7 @@ def _failures(summary: CurveSummary) -> Iterator[Message]:
         else admitted.in_cells[people.cells[admitted.in_cells] == view.focus.cell]
     )
     rows = rows[~np.isnan(people.outcomes[rows, view.block_index])]
-    failed = view.block.failures(people.outcomes[rows, view.block_index], view.mark)
+    failed = view.block.failures(view.block.judged(people, view.block_index)[rows], view.mark)
     if failed is None or not admitted.has_results:
         return
     persons = np.arange(len(people.inputs)) if people.persons is None else people.persons

@@ -132,6 +132,8 @@ def prediction_columns(view: View, parts: Sequence[Predictions]) -> tuple[Result
 def expected_title(view: View) -> Message:
     if view.yes_no and len(view.model.blocks) == 1:
         return msg("Chance of “{outcome}”", outcome=view.block.name)
+    if (heap := view.block.forecast.heap) and len(view.model.blocks) == 1:
+        return msg("Expected, with results of {floor}", floor=heap.value)
     return msg("Expected result")
 
 

@@ -81,7 +81,7 @@ def _curve_sentence(summary: CurveSummary) -> Message | None:
     sentence = _one_curve(view, level) if level else _all_curves(summary)
     if sentence is None or heap is None:
         return sentence
-    return msg("{sentence} Results of {floor} are set aside.", floor=heap.value, sentence=sentence)
+    return msg("{sentence} This is among results above {floor}.", floor=heap.value, sentence=sentence)
 
 
 def _one_curve(view: View, level: GroupCurve) -> Message | None:
@@ -174,4 +174,6 @@ def _forecast_sentence(view: View) -> Message:
             weak=view.rounded(weak),
             strong=view.rounded(strong),
         )
+    if heap := view.block.forecast.heap:
+        sentence = msg("{sentence} This includes results of {floor}.", sentence=sentence, floor=heap.value)
     return with_group_name(level, sentence)

@@ -43,7 +43,7 @@ def cutoff_counts(summary: CurveSummary, risks: RiskCurves) -> CutoffCounts | No
     view, people, forecasts = summary.view, summary.view.model.people, summary.forecasts
     if people is not None and forecasts is not None:
         admitted = admitted_of(view.model, people, view.block_index)
-        failures = view.block.failures(people.outcomes[:, view.block_index], view.mark)
+        failures = view.block.failures(view.block.judged(people, view.block_index), view.mark)
         assert failures is not None
         chances = forecasts.predictions.risk[view.block_index :: len(view.model.blocks)]
         bands = counted_bands(

@@ -120,10 +120,10 @@ def _share_sentence(view: View, counts: CutoffCounts, row: int) -> Iterator[Mess
 
 
 def _failure_meaning(view: View) -> Message:
-    name, lower = view.block.name, view.block.lower_is_better
+    name, lower = view.block.grades_name or view.block.name, view.block.lower_is_better
     if view.yes_no or view.mark is None:
         return msg("A failure is a {value} in “{outcome}”.", value=int(lower), outcome=name)
-    if not view.block.has_repeats:
+    if not view.block.fails_on_any:
         if lower:
             return msg("A student fails if “{outcome}” is above {mark}.", mark=view.mark, outcome=name)
         return msg("A student fails if “{outcome}” is below {mark}.", mark=view.mark, outcome=name)

@@ -72,7 +72,7 @@ def _other_shares(view: View, explained: Explained) -> Iterator[Message]:
     heap = view.block.forecast.heap
     if heap is not None and explained.with_heap is not None:
         yield msg(
-            "Results of {floor} are set aside. With them, the share is {share:.0%}.",
+            "The share explained leaves out results of {floor}. With them, it is {share:.0%}.",
             floor=heap.value,
             share=max(explained.with_heap.value, 0),
         )

@@ -43,6 +43,15 @@ def forecast_sentence(view: View) -> Iterator[Message]:
             failure=_failure(view),
             chance=percent(found.risk[0]),
         )
+    if heap := view.block.forecast.heap:
+        sentence = msg(
+            "{sentence} All this includes results of {floor}, whose chance is {chance}. Without them, the "
+            "expected result is {rest}.",
+            sentence=sentence,
+            floor=heap.value,
+            chance=percent(found.heap_chance[0]),
+            rest=view.rounded(found.above_heap[0]),
+        )
     yield with_group_name(view.focus, sentence)
 
 
@@ -53,14 +62,14 @@ def _failure(view: View) -> Message:
         return msg("a {value}", value=int(lower))
     if view.block.has_repeats and lower:
         return msg("at least one result above {mark}", mark=mark)
-    if view.block.has_repeats:
+    if view.block.fails_on_any:
         return msg("at least one result below {mark}", mark=mark)
     return msg("a result above {mark}", mark=mark) if lower else msg("a result below {mark}", mark=mark)
 
 
 def expected_count_sentence(view: View) -> Message | None:
     """How many students can be expected to fail."""
-    students, expected, name = view.students, total_failures(view), view.block.name
+    students, expected, name = view.students, total_failures(view), view.block.grades_name or view.block.name
     if not students or expected is None:
         return None
     sentence = plural(
@@ -95,7 +104,7 @@ def entrants_sentence(view: View) -> Message | None:
         expected=round(expected),
         share=percent(expected / students),
         failure=_failure(view),
-        outcome=view.block.name,
+        outcome=view.block.grades_name or view.block.name,
     )
     return with_group_name(view.focus, sentence)
 
@@ -103,11 +112,9 @@ def entrants_sentence(view: View) -> Message | None:
 def observed_count_sentence(summary: CurveSummary) -> Iterator[Message]:
     """Where students have several results each: how many of them did fail."""
     view, forecasts = summary.view, summary.forecasts
-    if forecasts is None or view.yes_no or not view.block.has_repeats:
+    if forecasts is None or view.yes_no or not view.block.fails_on_any:
         return
-    failed = view.block.failures(
-        forecasts.outcomes[worst_results(view, forecasts, by_group=False)], view.mark
-    )
+    failed = view.block.failures(forecasts.judged[worst_results(view, forecasts, by_group=False)], view.mark)
     if failed is not None and len(failed):
         sentence = plural(
             "In this table, {missed:,} of {count:,} student had {failure}.",

@@ -148,11 +148,11 @@ def _whole(items: tuple[Message, ...]) -> tuple[Message, ...]:
 def _heap(view: View, floor: float, levels: Sequence[GroupCurve]) -> Message:
     """Groups with equal curves may still lose very different shares of their students."""
     if view.block.has_repeats:
-        return msg("Results of {floor} are set aside.", floor=floor)
+        return msg("This comparison leaves out results of {floor}.", floor=floor)
     least, *_, most = sorted(levels, key=lambda level: level.heap_share)
     return msg(
-        "Results of {floor} are set aside. Their share runs from {low:.0%} in “{least}” to {high:.0%} in "
-        "“{most}”.",
+        "This comparison leaves out results of {floor}. Their share runs from {low:.0%} in “{least}” to "
+        "{high:.0%} in “{most}”.",
         floor=floor,
         least=least.group,
         low=least.heap_share,

@@ -48,6 +48,8 @@ def _levels(summary: CurveSummary) -> ResultTable:
         if view.all_yes_no
         else msg("Expected at {score}", score=view.score)
     )
+    if (heap := view.block.forecast.heap) and len(view.model.blocks) == 1:
+        label = msg("Expected at {score}, with results of {floor}", score=view.score, floor=heap.value)
     columns: tuple[ResultColumn, ...] = (
         level_column(view, np.arange(len(view.levels))),
         ResultColumn("students", msg("Students"), students, ",.0f"),

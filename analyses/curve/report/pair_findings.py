@@ -89,7 +89,7 @@ def _heap_chances(view: View, first: GroupCurve, second: GroupCurve, score: floa
     if heap is None:
         return
     if first.block is not second.block:
-        yield msg("Results of {floor} are set aside.", floor=heap.value)
+        yield msg("This comparison leaves out results of {floor}.", floor=heap.value)
         return
     one, other = (predictions_at(view, level, [score]).heap_chance[0] for level in (first, second))
     yield msg(

@@ -61,6 +61,8 @@ def present(model: Model, question: Question) -> Report:
         for one in sections
     )
     asked, first = questions(view), headline(view, pages)
+    # The window and the documents open on the page that the headline comes from.
+    opening = sorted(pages, key=lambda page: page.sentence != first)
     return Report(
         first,
         findings(view, pages, first),
@@ -73,6 +75,6 @@ def present(model: Model, question: Question) -> Report:
         subject=view.focus.name if view.focus else None,
         domains=view.domains() | summary.domains(),
         answers=answers(view) | {notice.code: offered for notice, offered in asked if offered},
-        pages=pages,
+        pages=tuple(opening),
         handouts=faculty_lists(summary),
     )

@@ -26,6 +26,8 @@ class StudentForecasts:
     levels: Ints
     inputs: Floats
     outcomes: Floats
+    # The results that the pass mark applies to.
+    judged: Floats
     predictions: Predictions
     statuses: Ints
     # The share of ordinary students whom chance alone would mark as far from expectation.
@@ -77,6 +79,7 @@ def _without_risks(view: View, people: StudentRows) -> tuple[StudentForecasts, I
         level_of[people.cells].ravel(),
         people.inputs[rows],
         people.outcomes.ravel(),
+        np.column_stack([block.judged(people, index) for index, block in enumerate(model.blocks)]).ravel(),
         Predictions(*columns.reshape(len(columns), -1)),
         statuses.ravel(),
         2 * tail,
@@ -108,7 +111,7 @@ def worst_results(view: View, forecasts: StudentForecasts, *, by_group: bool) ->
     entries, people = np.flatnonzero(chosen), view.model.people
     if people is None or people.persons is None:
         return entries
-    entries = entries[np.argsort(view.block.oriented(forecasts.outcomes[entries]), kind="stable")]
+    entries = entries[np.argsort(view.block.oriented(forecasts.judged[entries]), kind="stable")]
     keys = people.persons[forecasts.rows[entries]]
     keys = combined(keys, forecasts.levels[entries]) if by_group else keys
     return entries[np.unique(keys, return_index=True)[1]]
@@ -123,7 +126,7 @@ def deciles_of(view: View, forecasts: StudentForecasts) -> Deciles | None:
     students = np.bincount(groups)
     enough = students >= SMALLEST_GROUP
 
-    failed = view.block.failures(forecasts.outcomes[chosen], view.mark)
+    failed = view.block.failures(forecasts.judged[chosen], view.mark)
 
     def means(values: Floats) -> Floats:
         return np.bincount(groups, values)[enough] / students[enough]

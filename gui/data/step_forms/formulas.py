@@ -9,6 +9,7 @@ from messages import Message, Problem, msg
 from tables.expressions.parsing import FUNCTION_NAMES
 from tables.rows import unused_name
 from tables.steps import Compute, Filter
+from tables.titles import made_name
 
 
 class _FormulaForm(StepForm):
@@ -46,9 +47,14 @@ class _FormulaForm(StepForm):
 
 class ComputeForm(_FormulaForm):
     title, kinds = msg("Compute a column"), (Compute,)
+    # The columns whose sum a new step starts as.
+    summed: tuple[str, ...] = ()
 
     def build(self, step: Compute | None) -> None:
         self._own_name = step.name if step else None
+        if step is None and self.summed:
+            total = unused_name(made_name(self.table, "Total", "Сумма баллов"), self.table.names)
+            step = Compute(total, " + ".join(f"[{name}]" for name in self.summed))
         self.name = self.line(step.name if step else unused_name(tr(msg("New column")), self.table.names))
         example = msg("As in Excel: [Maths] + [Physics], or IF([Age] >= 18, 1, 0)")
         text = step.expression if step else ""
@@ -63,6 +69,13 @@ class ComputeForm(_FormulaForm):
             text = msg("Each column needs a name of its own, and “{name}” is not one.", name=name)
             raise Problem("name_taken", text)
         return Compute(name, self.expression(), table=self.place.step_table)
+
+
+def sum_form(names: tuple[str, ...]) -> type[ComputeForm]:
+    class SumForm(ComputeForm):
+        summed = names
+
+    return SumForm
 
 
 class FilterForm(_FormulaForm):

@@ -235,7 +235,11 @@ def test_the_curves_sentence_and_chart_both_set_a_heap_aside(data, table_of, fit
     points, line = report.chart(report.page("curves").charts[0]).series
     weak, strong, low, high = map(float, re.findall(r"(?:from|to) ([\d.]+)", ENGLISH(report.headline)))
     assert np.interp([low, high], line.x, line.y) == pytest.approx([weak, strong], abs=0.5)
-    assert "Results of 0 are set aside" in ENGLISH(report.headline) and points.y.min() > 0
+    assert "among results above 0" in ENGLISH(report.headline) and points.y.min() > 0
+    forecast = ENGLISH(report.findings[0])
+    found = re.search(r"expect ([\d.]+),.* of 0, whose chance is (\d+)%.* is ([\d.]+)\.$", forecast)
+    expected, chance, without = map(float, found.groups())
+    assert expected == pytest.approx(without * (1 - chance / 100), abs=1.5)
 
 
 @pytest.mark.parametrize("rate", [0.05, 0.4, 1.5])
