@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.curve.forecast import ANY_CELL
 from messages import Notice, msg, plural
 from tables.table import Labels
 
@@ -36,14 +37,18 @@ def first_rows(persons: Ints | None, cells: Ints) -> Ints:
 
 
 def lowest_results(outcomes: Floats, lowest: Floats, persons: Ints | None, cells: Ints) -> Floats:
-    """For each row with a result: the student's lowest in that cell, from rows with no result too."""
-    values = np.fmin(outcomes, lowest)
-    if persons is not None:
-        keys = combined(persons, cells)
-        least = np.full(len(keys), np.inf)
-        np.minimum.at(least, keys, np.nan_to_num(values, nan=np.inf))
-        values = least[keys]
-    return np.where(np.isnan(outcomes), np.nan, values)
+    """For each row with a result: the student's lowest in that cell, from rows with no result too.
+
+    Where the groups are courses, a pass/fail one has no cell, so a failure in it stays in its own row.
+    """
+    values, known = np.fmin(outcomes, lowest), ~np.isnan(outcomes)
+    if persons is None:
+        return np.where(known, values, np.nan)
+    keys = combined(persons, cells)
+    least = np.full(len(keys), np.inf)
+    np.minimum.at(least, keys, np.nan_to_num(values, nan=np.inf))
+    apart = (cells == ANY_CELL) & np.isin(persons, persons[known])
+    return np.where(known, least[keys], np.where(apart, values, np.nan))
 
 
 def repeat_notices(name: str, codes: Ints, persons: Ints) -> list[Notice]:

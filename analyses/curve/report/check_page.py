@@ -164,8 +164,9 @@ def _failures(summary: CurveSummary) -> Iterator[Message]:
         if view.focus is None
         else admitted.in_cells[people.cells[admitted.in_cells] == view.focus.cell]
     )
-    rows = rows[~np.isnan(people.outcomes[rows, view.block_index])]
-    failed = view.block.failures(view.block.judged(people, view.block_index)[rows], view.mark)
+    judged = view.block.judged(people, view.block_index)
+    rows = rows[~np.isnan(judged[rows])]
+    failed = view.block.failures(judged[rows], view.mark)
     if failed is None or not admitted.has_results:
         return
     persons = np.arange(len(people.inputs)) if people.persons is None else people.persons

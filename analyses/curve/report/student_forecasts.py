@@ -105,7 +105,10 @@ def worst_results(view: View, forecasts: StudentForecasts, *, by_group: bool) ->
 
     With `by_group`, a student who is in several groups has an entry for each.
     """
-    chosen = (forecasts.statuses < NO_RESULT) & (forecasts.blocks == view.model.blocks.index(view.block))
+    chosen = forecasts.statuses < NO_RESULT
+    if not by_group:
+        chosen |= (forecasts.statuses == NO_RESULT) & ~np.isnan(forecasts.judged)
+    chosen &= forecasts.blocks == view.block_index
     if view.focus is not None:
         chosen &= forecasts.levels == view.focus.index
     entries, people = np.flatnonzero(chosen), view.model.people

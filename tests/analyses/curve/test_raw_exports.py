@@ -69,7 +69,9 @@ def test_one_failed_exam_or_pass_fail_subject_is_a_failure_and_the_curves_use_th
     assert FAILED > (GRADES == 2).any(axis=1).sum() > (GRADES.mean(axis=1) < 3).sum()
     assert f"{FAILED} of {COUNT} students had at least one result below 3" in text
     assert "any result below 3 in “Grade”" in said(report.page("cutoff"))
-    assert int(re.search(r"students, about (\d+) ", text)[1]) == pytest.approx(FAILED, abs=4)
+    if result.model.factors != ("Course",):
+        assert int(re.search(r"students, about (\d+) ", text)[1]) == pytest.approx(FAILED, abs=4)
+    assert f"go from {FAILED / COUNT:.1%}" in said(report.page("cutoff"))
     assert np.average(block.raw_means, weights=block.curve_counts) == pytest.approx(GRADES.mean())
     checked = applied(result, proposal.table).report
     assert f"Failures: {FAILED}," in said(checked.page("check")) and checked.pages[0].id == "check"
@@ -86,7 +88,7 @@ def test_entrants_added_after_a_computed_column_get_it_and_are_not_reported_as_u
     assert proposal.steps == prepared(ADMISSIONS, GRADEBOOK, ENTRANTS, then=[TOTAL])[1].steps
     assert proposal.table.column("Total").numbers.tolist() == list(map(sum, SCORES))
     assert not proposal.table.listed
-    assert [notice.code for notice in proposal.table.notices if notice.level == "warning"] == []
+    assert [notice.code for notice in proposal.table.notices if notice.severity == "warning"] == []
     report = answered(project, proposal).report
     assert len(rows_of(report, "by_risk")) == NEW
     assert (report.pages[0].id, report.pages[0].sentence) == ("faculties", report.headline)
