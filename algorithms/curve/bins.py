@@ -35,21 +35,21 @@ class Bins:
 
     def sums(self, values: Floats, weights: Floats) -> Floats:
         """X'w for each cell, as (cell, column), from (bin, column) `values` and (bin,) `weights`."""
-        return np.array([weights[rows] @ values[rows] for rows in self.slices])
+        return np.array([weights[rows].dot(values[rows]) for rows in self.slices])
 
     def fitted(self, basis: Floats, coefficients: Floats) -> Floats:
         """The (bin,) values of a (bin, column) `basis` under the (cell, column) `coefficients`."""
         return np.concatenate(
-            [basis[rows] @ own for rows, own in zip(self.slices, coefficients, strict=True)]
+            [basis[rows].dot(own) for rows, own in zip(self.slices, coefficients, strict=True)]
         )
 
     def products(self, values: Floats, weights: Floats) -> Floats:
         """X'WX for each cell, as (cell, column, column), from (bin, column) `values` and (bin,) `weights`."""
-        return np.array([(values[rows].T * weights[rows]) @ values[rows] for rows in self.slices])
+        return self.crossed(values * weights[:, None], values)
 
     def crossed(self, left: Floats, right: Floats) -> Floats:
         """L'R for each cell, as (cell, i, j), from (bin, i) `left` and (bin, j) `right`."""
-        return np.array([left[rows].T @ right[rows] for rows in self.slices])
+        return np.array([left[rows].T.dot(right[rows]) for rows in self.slices])
 
     def normal_equations(self, basis: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """By cell, X'WX and X'Wy for a (bin, column) `basis`: (cell, column, column) and (cell, column)."""
@@ -61,13 +61,15 @@ def binned(
 ) -> Bins:
     """Gathers (row,) inputs, outcomes and cells into bins of this `width` and `height`."""
     columns = ((inputs - inputs.min()) / width).astype(np.int64)
-    rows = ((outcomes - outcomes.min()) / height).astype(np.int64)
-    keys = (cells * (columns.max() + 1) + columns) * (rows.max() + 1) + rows
+    per_cell = columns.max() + 1
+    keys = cells * per_cell + columns
+    if np.isfinite(height):
+        rows = ((outcomes - outcomes.min()) / height).astype(np.int64)
+        keys, per_cell = keys * (rows.max() + 1) + rows, per_cell * (rows.max() + 1)
     occupied, which = numbered(keys)
     weights = np.bincount(which).astype(float)
-    cell_of = occupied // ((columns.max() + 1) * (rows.max() + 1))
     means = (np.bincount(which, values) / weights for values in (inputs, outcomes))
-    return Bins(next(means), next(means), weights, cell_of, cell_count)
+    return Bins(next(means), next(means), weights, occupied // per_cell, cell_count)
 
 
 def numbered(keys: Ints) -> tuple[Ints, Ints]:
@@ -75,8 +77,11 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
     if keys.max(initial=0) > 8 * len(keys):
         return np.unique(keys, return_inverse=True)
     # Counting is several times quicker than sorting.
-    used = np.bincount(keys) > 0
-    return np.flatnonzero(used), (used.cumsum() - 1)[keys]
+    used = np.zeros(keys.max(initial=0) + 1, dtype=bool)
+    used[keys] = True
+    occupied, places = np.flatnonzero(used), np.empty(len(used), dtype=np.int64)
+    places[occupied] = np.arange(len(occupied))
+    return occupied, places[keys]
 
 
 def gram(left: Floats, weights: Floats, right: Floats) -> Floats:

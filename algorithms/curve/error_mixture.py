@@ -24,7 +24,7 @@ class ScatterModel:
 
     def outlier_share(self, coefficients: Floats) -> float:
         """The share of outliers, from (cell, feature) coefficients."""
-        log_odds = np.clip(_USUAL_LOG_ODDS + coefficients[0, self.outlier], -30, 30)
+        log_odds = min(max(_USUAL_LOG_ODDS + coefficients[0, self.outlier], -30), 30)
         return float(1 / (1 + np.exp(-log_odds))) if self.outlier_density else 0.0
 
     def barrier_costs(self, coefficients: Floats, counts: Floats) -> Floats:
@@ -47,7 +47,7 @@ class ScatterModel:
 
 def scatter_from(logs: Floats) -> Floats:
     """Standard deviations from their logs, of any shape, kept within finite bounds."""
-    return np.exp(np.clip(logs, -12, 12))
+    return np.exp(np.minimum(np.maximum(logs, -12), 12))
 
 
 def gaussian_kernel(squares: Floats) -> Floats:

@@ -23,12 +23,12 @@ def interpolate_rows(grid: Floats, curves: Floats, which: Ints, at: Floats) -> F
 
     Beyond the (point,) `grid`, a curve is constant.
     """
-    position = _positions(grid, at)
-    left = np.minimum(position.astype(np.int64), len(grid) - 2)
-    share = position - left
+    share = _positions(grid, at)
+    left = np.minimum(share.astype(np.int64), len(grid) - 2)
+    share -= left
     # One flat index is several times quicker than two.
-    places = which * curves.shape[1] + left
-    values: Floats = curves.take(places) * (1 - share) + curves.take(places + 1) * share
+    places, flat = which * curves.shape[1] + left, curves.ravel()
+    values: Floats = flat[places] * (1 - share) + flat[places + 1] * share
     return values
 
 
@@ -49,4 +49,4 @@ def nearest(grid: Floats, values: Floats) -> Ints:
 def _positions(grid: Floats, values: Floats) -> Floats:
     """In steps of an even grid. Rounding keeps a value on a grid point exactly there."""
     steps = (values - grid[0]) * ((len(grid) - 1) / (grid[-1] - grid[0]))
-    return np.asarray(np.clip(np.round(steps, 9), 0, len(grid) - 1))
+    return np.asarray(np.minimum(np.maximum(np.rint(steps * 1e9) / 1e9, 0), len(grid) - 1))

@@ -125,7 +125,7 @@ class LatentStages:
         posterior: Floats = self._errors(self.bins)
         posterior *= shares[self.bins.cells] if len(shares) > 1 else shares
         posterior += TINY
-        posterior /= posterior.sum(axis=1, keepdims=True)
+        posterior *= 1 / (posterior @ np.ones((len(self.nodes), 1)))
         return posterior
 
     def _expected_bases(self, density: Optimum) -> tuple[Floats, Floats]:

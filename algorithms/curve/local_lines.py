@@ -61,7 +61,7 @@ class LocalLines:
     """Fits weighted lines to one sample. `error_ratio` is γ, and 0 gives least squares."""
 
     def __init__(self, sample: GradeSample, error_ratio: float) -> None:
-        sample = sample.rows(np.argsort(sample.cells, kind="stable"))
+        sample = sample.rows(sample.cell_order) if len(sample.levels) > 1 else sample
         self.centre, self.scale = sample.inputs.mean(), sample.inputs.std()
         self.outcome_centre, self.outcome_scale = sample.outcomes.mean(), sample.outcomes.std() or 1.0
         self.inputs = (sample.inputs - self.centre) / self.scale
@@ -70,10 +70,14 @@ class LocalLines:
         spreads = sample.numbers.std(axis=0)
         self.spreads = np.where(spreads > 0, spreads, np.inf)
         self.numbers = sample.numbers / self.spreads
-        self.single = np.vstack([self.inputs, self.outcomes, self.numbers.T]).astype(np.float32)
         self.counts, self.slices = sample.counts, cell_slices(sample.counts)
         self.design, self.between = _dummies(sample)
         self.width = 3 + self.numbers.shape[1]
+
+    @cached_property
+    def single(self) -> NDArray[np.float32]:
+        """The inputs, outcomes and numeric factors, each a row, in single precision."""
+        return np.vstack([self.inputs, self.outcomes, self.numbers.T]).astype(np.float32)
 
     @cached_property
     def products(self) -> Floats:

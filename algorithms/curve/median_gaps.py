@@ -70,7 +70,9 @@ def _drawn_errors(values: Floats, covariance: Floats, normal: Floats) -> Floats:
     """Standard errors of the gaps, from draws, since which group is the median is itself uncertain."""
     variances, axes = np.linalg.eigh(covariance)
     draws = values + normal @ (axes * np.sqrt(np.abs(variances))) @ axes.T
-    errors: Floats = (draws - np.median(draws, axis=1, keepdims=True)).std(axis=0)
+    # Sorting short rows is several times quicker than `np.median`.
+    middle = np.sort(draws, axis=1)[:, [(len(values) - 1) // 2, len(values) // 2]]
+    errors: Floats = (draws - middle.mean(axis=1, keepdims=True)).std(axis=0)
     return errors
 
 

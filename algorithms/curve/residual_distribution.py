@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from algorithms.arrays import Floats, Ints
 from algorithms.curve.bins import numbered
 from algorithms.curve.grids import round_grid
-from algorithms.logistic import logistic
 
 _RESIDUALS = np.linspace(-8, 8, 81)
 _CERTAIN = 30.0
@@ -39,7 +39,7 @@ class ResidualDistribution:
         kinds = np.arange(len(means))
         if len(means) > _MOST_EXACT:
             means, spreads, kinds = _merge_similar(means, spreads, 0.03)
-        chances = logistic(self.knot_weights(means) @ self.shifts + self.gains * self.raw(means, spreads))
+        chances = expit(self.knot_weights(means) @ self.shifts + self.gains * self.raw(means, spreads))
         return np.sort(chances, axis=1), kinds
 
     def raw(self, means: Floats, spreads: Floats) -> Floats:
@@ -67,7 +67,11 @@ def fit_residual_distribution(
         steps = np.unique(below.sum(axis=0), return_inverse=True)[1]
         cuts = (np.bincount(steps, marks) / np.bincount(steps))[steps]
     knot_count = int(np.clip(len(outcomes) // _ROWS_A_KNOT, 1, _MOST_KNOTS))
-    knots = np.unique(np.quantile(kind_means[kinds], (np.arange(knot_count) + 0.5) / knot_count))
+    # The rows' forecasts in order, without sorting the rows.
+    rising = np.argsort(kind_means)
+    ranks = (len(kinds) - 1) * (np.arange(knot_count) + 0.5) / knot_count
+    ordered = np.repeat(kind_means[rising], np.bincount(kinds)[rising])
+    knots = np.unique(np.interp(ranks, np.arange(len(kinds)), ordered))
     log_odds = _residual_log_odds((outcomes - means) / spreads)
     plain = ResidualDistribution(
         marks, stepped, cuts, log_odds, np.ones(len(marks)), knots, np.zeros((len(knots), len(marks)))
@@ -90,7 +94,7 @@ def _residual_log_odds(residuals: Floats) -> Floats:
     """A kernel estimate, with two heavy-tailed pseudo-observations that widen it for small samples."""
     counts, edges = np.histogram(np.clip(residuals, -9, 9), 180, (-9, 9))
     width = max(0.6 * len(residuals) ** (-1 / 3), 0.05)
-    seen = logistic((_RESIDUALS[:, None] - (edges[1:] + edges[:-1]) / 2) / width) @ counts
+    seen = expit((_RESIDUALS[:, None] - (edges[1:] + edges[:-1]) / 2) / width) @ counts
     prior = 0.5 + _RESIDUALS / (2 * np.sqrt(2 + _RESIDUALS**2))
     shares = (seen + 2 * prior) / (len(residuals) + 2)
     log_odds: Floats = np.log(shares / (1 - shares))
@@ -108,7 +112,7 @@ def _calibrate(raw: Floats, knot_weights: Floats, below: Floats) -> tuple[Floats
     pull[0, 0], pull[1:, 1:] = 8.0, 0.3 / knots * np.eye(knots) + 20 * bends.T @ bends
     changes = np.zeros((raw.shape[1], knots + 1, 1))
     for _ in range(25):
-        chances = logistic(raw.T + (features @ changes)[:, :, 0])
+        chances = expit(raw.T + (features @ changes)[:, :, 0])
         gradient = features.swapaxes(1, 2) @ (below.T - rows * chances)[:, :, None] - pull @ changes
         information = (
             features.swapaxes(1, 2) * (rows * chances * (1 - chances))[:, None, :]

@@ -51,6 +51,8 @@ class GradeSample:
 
     def rows(self, kept: Bools | Ints) -> "GradeSample":
         """These rows, with cells numbered as before."""
+        if kept.dtype == bool and kept.all():
+            return self
         return GradeSample(
             self.inputs[kept], self.outcomes[kept], self.cells[kept], self.levels, self.numbers[kept]
         )
@@ -66,8 +68,8 @@ class GradeSample:
 
     def lowest(self, keys: Ints) -> "GradeSample":
         """One row for each of the (row,) `keys`: the one with its lowest outcome."""
-        order = np.lexsort((self.outcomes, keys))
-        return self.rows(order[np.unique(keys[order], return_index=True)[1]])
+        order = np.lexsort((self.outcomes, keys)) if np.bincount(keys).max() > 1 else np.argsort(keys)
+        return self.rows(order[np.diff(keys[order], prepend=-1) > 0])
 
     def with_outcomes(self, outcomes: Floats) -> "GradeSample":
         """The same rows with other (row,) outcomes."""

@@ -3,9 +3,17 @@
 The basis is computed here, since importing `scipy.interpolate` would add about a fifth to a run's time.
 """
 
+from functools import cache
+
 import numpy as np
 
 from algorithms.arrays import Floats
+
+
+@cache
+def _differencing(size: int, order: int) -> tuple[Floats, Floats, Floats]:
+    """The singular value decomposition of the matrix that takes differences of this order."""
+    return np.linalg.svd(np.diff(np.eye(size), order, axis=0), full_matrices=False)
 
 
 class Spline:
@@ -18,7 +26,7 @@ class Spline:
         self.low, self.high, self.size = low, high, size
         self.step = (high - low) / (size - 3)
         centres = low + self.step * (np.arange(size) - 1)
-        places, strengths, shapes = np.linalg.svd(np.diff(np.eye(size), order, axis=0), full_matrices=False)
+        places, strengths, shapes = _differencing(size, order)
         # (place, penalised column): each column's differences of that order, which are orthonormal.
         self.differences: Floats = places[:, ::-1]
         penalised = (shapes.T / strengths)[:, ::-1] * self.step ** (order - 0.5)

@@ -52,7 +52,7 @@ def binned_between(
     """
     edges = [cutoffs.edges(cell) for cell in range(len(sample.levels))]
     cells = np.repeat(np.arange(len(edges)), [len(own) - 1 for own in edges])
-    which = np.searchsorted(cells, sample.cells)
+    which = np.searchsorted(cells, np.arange(len(edges)))[sample.cells]
     for cell, own in enumerate(edges):
         if len(own) > 2:
             rows = sample.cells == cell
@@ -78,22 +78,22 @@ class InputLikelihood:
 
     def __call__(self, coefficients: Floats) -> tuple[float, Callable[[], Derivatives]]:
         bins, shares = self.bins, shares_from(coefficients, self.basis)
-        joint = shares[bins.cells] * self.errors
-        totals = joint.sum(axis=1) + TINY
+        totals = bins.fitted(self.errors, shares) + TINY
         intervals = self.intervals
         admitted = shares[intervals.cells] * intervals.chances
         sizes = admitted.sum(axis=1)
 
         def differentiate() -> Derivatives:
-            posterior = joint / totals[:, None]
-            expected_rows = bins.sums(posterior, bins.weights)
+            # A bin's posterior is its errors times its cell's shares, over its total.
+            expected_rows = shares * bins.sums(self.errors, bins.weights / totals)
+            means = bins.fitted(self.errors, shares[:, :, None] * self.basis)
             firsts = np.searchsorted(intervals.cells, np.arange(bins.cell_count))
             expected, known = (
                 np.add.reduceat(part, firsts)
                 for part in complete_data_moments(admitted / sizes[:, None], self.basis, intervals.counts)
             )
             lost = gram(self.basis, expected_rows, self.basis) - bins.products(
-                posterior @ self.basis, bins.weights
+                means, bins.weights / totals**2
             )
             return Derivatives(expected_rows @ self.basis - expected, known - lost, known)
 

@@ -13,7 +13,7 @@ from algorithms.arrays import Bools
 from algorithms.curve.correction import Corrected
 from algorithms.curve.median_gaps import MedianGaps, against_median
 from algorithms.curve.offsets import Offsets
-from algorithms.curve.sample import GradeSample
+from algorithms.curve.sample import GradeSample, cell_slices
 from algorithms.curve.splines import Spline
 
 # A 99% interval for the true reading, widened by an allowance for the approximate densities.
@@ -43,13 +43,20 @@ def allowed_shares(sample: GradeSample, first: Corrected, second: Corrected) -> 
 
     Where they allow no part, neither reading explains them, and all of it is returned.
     """
+    rows = np.arange(len(sample))
     if len(sample) > _MOST_ROWS:
-        sample = sample.rows(np.random.default_rng(0).choice(len(sample), _MOST_ROWS, replace=False))
+        rows = np.random.default_rng(0).choice(len(sample), _MOST_ROWS, replace=False)
+    # By cell and score, interpolation and the cells' means are several times quicker.
+    sample = sample.rows(
+        rows[np.argsort(sample.inputs[rows] + 2 * np.ptp(sample.inputs) * sample.cells[rows])]
+    )
     start, end = (one.fit.parallel.fitted(sample) for one in (first, second))
     inputs = (sample.inputs - sample.inputs.mean()) / sample.inputs.std()
     spline = Spline(inputs.min(), inputs.max(), _SPLINE_SIZE)(inputs)[:, 1:]
     columns = (end - start, sample.outcomes - start, *spline.T, *sample.numbers.T)
-    within = np.array([sample.within_cells(values) for values in columns])
+    within = np.array(columns)
+    for own in cell_slices(sample.counts[sample.counts > 0]):
+        within[:, own] -= within[:, own].mean(axis=1, keepdims=True)
     tested, controls = within[:2], within[2:]
     # The normal equations are several times quicker, and safe once the columns are on one scale.
     controls /= np.maximum(np.linalg.norm(controls, axis=1, keepdims=True), 1e-9)

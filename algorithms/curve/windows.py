@@ -8,6 +8,10 @@ from algorithms.progress import Progress
 
 # Nodes are fitted in batches of about this many (node, row) pairs, which stay in the processor's cache.
 BATCH = 50_000
+# A strip of rows with one weight is at most this part of a neighbourhood, both in rows and in width.
+_STRIPS = 200
+# Smaller strips would save little.
+_FEWEST_IN_STRIP = 5
 
 
 def tricube(squares: NDArray[np.float32], reach: NDArray[np.float32]) -> Floats:
@@ -25,38 +29,50 @@ def tricube(squares: NDArray[np.float32], reach: NDArray[np.float32]) -> Floats:
 
 
 class Windows:
-    """Sums over (row,) inputs and outcomes. Rows that share an input share a weight, so are summed once."""
+    """Sums over (row,) inputs and outcomes. Rows that all but share an input share a weight."""
 
     def __init__(self, inputs: Floats, outcomes: Floats) -> None:
         order = np.argsort(inputs)
-        self.sorted, outcomes = inputs[order], outcomes[order]
-        starts = np.flatnonzero(np.r_[True, self.sorted[1:] != self.sorted[:-1]])
-        self.distinct, self.counts = self.sorted[starts], np.diff(starts, append=len(order)).astype(float)
-        x, y, yy = self.distinct, np.add.reduceat(outcomes, starts), np.add.reduceat(outcomes**2, starts)
-        self.sums = np.stack([self.counts, self.counts * x, y, self.counts * x * x, x * y, yy])
+        self.sorted, self.outcomes = inputs[order], outcomes[order]
 
     def moments(self, at: Floats, neighbours: Ints, progress: Progress) -> tuple[Floats, Floats]:
         """For (node,) inputs and neighbour counts: (node, 9) moments and (node,) sums of squared weights.
 
         The moments are the weighted products of (1, input, outcome).
         """
-        reach = self._reach(at, neighbours)
-        first, last = np.searchsorted(self.distinct, [at - 1.01 * reach - 1e-6, at + 1.01 * reach + 1e-6])
-        moments, squares = np.empty((len(at), len(self.sums))), np.empty(len(at))
-        size = max(1, BATCH // len(self.distinct))
+        low, high = self._ends(at, neighbours)
+        reach = np.maximum(at - low, high - at)
+        means, sums = self._strips(int(neighbours.min()) // _STRIPS, float((high - low).min()) / _STRIPS)
+        first, last = np.searchsorted(means, [at - 1.01 * reach - 1e-6, at + 1.01 * reach + 1e-6])
+        moments, squares = np.empty((len(at), len(sums))), np.empty(len(at))
+        # A few neighbouring nodes share most of their rows.
+        size = max(1, BATCH // 4 // len(means))
         for start in range(0, len(at), size):
             progress(start / len(at))
             batch = slice(start, start + size)
             rows = slice(first[batch].min(), last[batch].max())
-            distances = (self.distinct[rows] - at[batch, None]).astype(np.float32)
+            distances = (means[rows] - at[batch, None]).astype(np.float32)
             weights = tricube(distances**2, reach[batch].astype(np.float32) ** 2)
-            moments[batch], squares[batch] = weights @ self.sums[:, rows].T, weights**2 @ self.counts[rows]
+            moments[batch], squares[batch] = weights @ sums[:, rows].T, weights**2 @ sums[0, rows]
         return moments[:, [0, 1, 2, 1, 3, 4, 2, 4, 5]], squares
 
-    def _reach(self, at: Floats, neighbours: Ints) -> Floats:
+    def _strips(self, most_rows: int, width: float) -> tuple[Floats, Floats]:
+        """The (strip,) mean inputs and (6, strip) sums. Tied rows are never parted."""
+        x, y = self.sorted, self.outcomes
+        is_start = x[1:] != x[:-1]
+        if most_rows >= _FEWEST_IN_STRIP and width > 0:
+            keys = np.floor(x / width) + np.arange(len(x)) // most_rows
+            is_start &= keys[1:] != keys[:-1]
+        starts = np.flatnonzero(np.r_[True, is_start])
+        counts = np.diff(starts, append=len(x))
+        sums = np.stack([counts, *(np.add.reduceat(own, starts) for own in (x, y, x * x, x * y, y * y))])
+        return np.clip(sums[1] / counts, x[starts], x[starts + counts - 1]), sums
+
+    def _ends(self, at: Floats, neighbours: Ints) -> tuple[Floats, Floats]:
+        """The lowest and highest input among each node's neighbours."""
         inputs, first = self.sorted, np.empty(len(at), dtype=np.int64)
         for count in np.unique(neighbours):
             # A run moves right for as long as the row that it gains is nearer than the one that it loses.
             own = neighbours == count
             first[own] = np.searchsorted(inputs[:-count] + inputs[count:], 2 * at[own])
-        return np.maximum(at - inputs[first], inputs[first + neighbours - 1] - at)
+        return inputs[first], inputs[first + neighbours - 1]

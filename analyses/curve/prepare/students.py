@@ -176,10 +176,11 @@ def _cells(
     keys = np.zeros(len(seen), dtype=np.int64)
     for labels in groups:
         keys = numbered(keys * (len(labels.names) + 1) + labels.codes + 1)[1]
-    occupied, first = np.unique(keys[seen], return_index=True)
+    occupied, which = numbered(keys[seen])
     cell_of = np.full(len(seen) + 1, -1)
     cell_of[occupied] = np.arange(len(occupied))
-    examples = np.flatnonzero(seen)[first]
+    examples = np.empty(len(occupied), dtype=np.int64)
+    examples[which] = np.flatnonzero(seen)
     levels = np.zeros((len(examples), len(groups)), dtype=np.int64)
     for index, labels in enumerate(groups):
         levels[:, index] = np.unique(labels.codes[examples], return_inverse=True)[1]

@@ -28,6 +28,16 @@ def test_lowess_matches_statsmodels(span):
     assert ours == pytest.approx(lowess(y, x, frac=span, it=0, xvals=at), abs=2e-5)
 
 
+@pytest.mark.parametrize("span", [0.2, 0.9])
+def test_lowess_of_many_rows_in_strips_matches_statsmodels_across_a_gap_and_in_a_thin_tail(span):
+    random = np.random.default_rng(1)
+    x = random.gamma(3, size=6000)
+    x += 3 * (x > 2)
+    y, at = np.sin(x) + random.normal(0, 0.3, len(x)), np.linspace(0.2, 14, 40)
+    ours = fit_local(GradeSample.of(x, y), nodes_at(at), "lowess", np.array([span]), 0).values[0]
+    assert ours == pytest.approx(lowess(y, x, frac=span, it=0, xvals=at), abs=1e-3)
+
+
 def test_the_shortcut_with_no_factors_agrees_with_the_general_path_on_tied_scores():
     made, at = university(700, 3).sample, np.linspace(150, 290, 29)
     plain = GradeSample.of(made.inputs.round(-1), made.outcomes)
