@@ -22,9 +22,17 @@ def next_join(done: Replay, row: RowKind) -> tuple[Step, ...] | DataQuestion:
         if isinstance(step, RollUp) and step.table is not None and step.table in tables
         for column in map(tables[step.table].find, step.keys)
     ]
-    found = {
-        pair: links(tables[pair[0]], tables[pair[1]], grouped) for pair in combinations(sorted(tables), 2)
-    }
+    found = {}
+    for pair in combinations(sorted(tables), 2):
+        found[pair] = each = links(tables[pair[0]], tables[pair[1]], grouped)
+        # Nothing must precede a join of one row to one, so the other pairs need not be tried.
+        is_plain = (
+            len(found) == 1 and each and each[0].proven and each[0].left_unique and each[0].right_unique
+        )
+        if is_plain and not is_declined(done, f"combine{pair[1] + 1}"):
+            result = _proven_join(done, row, pair, each)
+            if not isinstance(result, DataQuestion):
+                return result
     proven = [
         pair
         for pair, each in found.items()

@@ -30,17 +30,28 @@ def recurring_share(first: Table, second: Table) -> float:
         return 0.0
     left, right = (np.array(side) for side in zip(*codes, strict=True))
     size = min(max(_CELLS_COMPARED // right.size, _FEWEST_SAMPLED), _MOST_SAMPLED)
-    within = [np.delete(_agreement(right[:, row], right), row).max() for row in _sample(len(long), size)]
-    across = np.array([_agreement(left[:, row], right).max() for row in _sample(len(short), size)])
+    across = _best_agreement(left[:, _sample(len(short), size)], right)
+    enough = max(8, 0.25 * len(across))
+    if (across >= _FEWEST_COLUMNS).sum() < enough:
+        return 0.0
+    own = _sample(len(long), size)
+    within = _best_agreement(right[:, own], right, own)
     recurs = across > max(float(np.quantile(within, 0.95)), _FEWEST_COLUMNS - 1)
-    return float(recurs.mean()) if recurs.sum() >= max(8, 0.25 * len(recurs)) else 0.0
+    return float(recurs.mean()) if recurs.sum() >= enough else 0.0
 
 
 def _sample(rows: int, size: int) -> Ints:
     return np.linspace(0, rows - 1, min(rows, size)).astype(np.int64)
 
 
-def _agreement(row: Ints, columns: Ints) -> Ints:
-    """For each row of `columns`, in how many it equals `row`. Empty cells do not agree."""
-    counts: Ints = (columns == np.where(row < 0, -2, row)[:, None]).sum(axis=0)
-    return counts
+def _best_agreement(sample: Ints, columns: Ints, own: Ints | None = None) -> Ints:
+    """For each sampled row, the most columns in which it equals a row other than its `own`.
+
+    Empty cells do not agree.
+    """
+    counts = np.zeros((sample.shape[1], columns.shape[1]), dtype=np.int16)
+    for values, column in zip(np.where(sample < 0, -2, sample), columns, strict=True):
+        counts += values[:, None] == column
+    if own is not None:
+        counts[np.arange(len(own)), own] = 0
+    return np.asarray(counts.max(axis=1), dtype=np.int64)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TypeAlias
+
+import numpy as np
 
 from messages import msg
-from tables.keys import differing
+from tables.keys import differing, key_codes
 from tables.name_keys import name_key
-from tables.proposals.key_columns import keys_of, link_of
+from tables.proposals.key_columns import Key, keys_of, link_of
 from tables.proposals.panels import period_column, periods_of, shared_units, unit_columns
 from tables.proposals.people import person_key
 from tables.proposals.questions import DataQuestion, RowKind, adding, declining, is_declined
@@ -17,6 +20,9 @@ from tables.steps import Join, LeaveOut, Stack, Step
 from tables.table import Column, Table
 from tables.titles import made_name, period_in
 
+# The keys of a table's headers: all of them, and those of its numbers.
+_Headers: TypeAlias = tuple[set[str], set[str]]
+
 
 def next_stack(done: Replay, row: RowKind) -> tuple[Step, ...] | DataQuestion | None:
     tables = done.stages[-1]
@@ -25,21 +31,26 @@ def next_stack(done: Replay, row: RowKind) -> tuple[Step, ...] | DataQuestion | 
     for first, second in combinations(positions, 2):
         if _identical(tables[first], tables[second]) and not is_declined(done, f"copy{second + 1}"):
             return _is_copy(done, first, second)
+    headers = {position: _headers(tables[position]) for position in positions}
     for first in positions:
         group = [first]
         for position in (position for position in positions if position > first):
-            if any(_alike(tables[member], tables[position], row) for member in group):
+            if any(_alike(headers[member], headers[position], row) for member in group):
                 group.append(position)
         if len(group) > 1 and (result := _stack(done, group, row, earlier.get(first))):
             return result
     return None
 
 
-def _alike(first: Table, second: Table, row: RowKind) -> bool:
-    left, right = ({name_key(name) for name in table.names} for table in (first, second))
+def _headers(table: Table) -> _Headers:
+    amounts = {name_key(column.name) for column in table.columns if column.kind == "number"}
+    return set(map(name_key, table.names)), amounts
+
+
+def _alike(first: _Headers, second: _Headers, row: RowKind) -> bool:
+    (left, amounts), right = first, second[0]
     if left == right:
         return True
-    amounts = {name_key(column.name) for column in first.columns if column.kind == "number"}
     share = len(left & right) / max(len(left), len(right))
     return share >= 0.6 and len(amounts & right) >= max(0.5 * len(amounts), 1 + (row == "person"))
 
@@ -47,10 +58,11 @@ def _alike(first: Table, second: Table, row: RowKind) -> bool:
 def _identical(first: Table, second: Table) -> bool:
     if len(first) != len(second) or first.names != second.names:
         return False
-    return not any(
-        differing(left, right).any() or (left.present != right.present).any()
-        for left, right in zip(first.columns, second.columns, strict=True)
-    )
+    pairs = list(zip(first.columns, second.columns, strict=True))
+    # Numbers tell most files apart, and need no matching of keys.
+    if any(a.kind == b.kind == "number" and (np.abs(a.numbers - b.numbers) > 0).any() for a, b in pairs):
+        return False
+    return not any(differing(a, b).any() or (a.present != b.present).any() for a, b in pairs)
 
 
 def _is_copy(done: Replay, first: int, second: int) -> DataQuestion:
@@ -92,12 +104,29 @@ def _stack(
             return None
         return (Stack(tuple(group), period, None if unit else label, unit),)
     step = Stack(tuple(group), period if apart else None, label)
-    for (first, left), (second, right) in combinations(((p, done.stages[-1][p]) for p in group), 2):
+    return (step,) if _are_other_people(tables) else _unless_same(done, step, apart=apart)
+
+
+def _are_other_people(tables: Sequence[Table]) -> bool:
+    """Whether all have an identifier, and no value of it stands in two of them."""
+    keys = [key for table in tables if (key := person_key(table)) and _identifies(key)]
+    if len(keys) < len(tables):
+        return False
+    codes, count = key_codes(*([key.column] for key in keys))
+    return sum(len(np.unique(own[own >= 0])) for own in codes) == count
+
+
+def _identifies(key: Key) -> bool:
+    """A few codes in very many rows, such as "GT3" and "LE3", are categories and identify nobody."""
+    return key.named or key.rows < 30 * key.values
+
+
+def _unless_same(done: Replay, step: Stack, *, apart: bool) -> tuple[Step, ...] | DataQuestion | None:
+    for (first, left), (second, right) in combinations(((p, done.stages[-1][p]) for p in step.tables), 2):
         key, other = person_key(left), person_key(right)
         link = link_of((key,), (other,)) if key and other else None
         same_columns = set(map(name_key, left.names)) == set(map(name_key, right.names))
-        # A few codes in very many rows, such as "GT3" and "LE3", are categories and identify nobody.
-        identified = key and other and (key.named or key.rows < 30 * key.values)
+        identified = key and other and _identifies(key)
         if not identified and not apart and (question := _ask_if_same(done, first, second, step)):
             return question
         if link is None or link.share < 0.2:
