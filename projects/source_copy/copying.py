@@ -27,6 +27,19 @@ class SourceCopy:
     losses: tuple[Message, ...]
 
 
+class _Reading(io.BytesIO):
+    """openpyxl reports no progress, but it asks for a little of the file at a time."""
+
+    def __init__(self, data: bytes, progress: Progress) -> None:
+        super().__init__(data)
+        self._progress, self._size, self._done = progress, len(data), 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._progress(min(self._done / self._size, 1.0))
+        self._done += len(piece := super().read(size))
+        return piece
+
+
 def copyable(result: Result, read: ReadSources, language: Language) -> tuple[Source, ...]:
     """The sources that can take results, or a `Problem` that says why none can."""
     sources = tuple(dict.fromkeys(each.source for each in read if each))
@@ -53,10 +66,10 @@ def source_copy(
 
     original, added = source.xlsx_bytes, dict(_added(result, read, source, language))
     assert original is not None
-    progress(0.1)
+    reading = _Reading(original, progress.part(0.1, 0.5))
     # openpyxl warns of each thing that it drops, and `losses` says the same in the user's words.
     with damage_reported(), warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(original), rich_text=True)
+        book = openpyxl.load_workbook(reading, rich_text=True)
     apart = []
     for index, (sheet, (part, columns)) in enumerate(added.items()):
         layout = main_layout(source, replace(part.reading, sheet=sheet, sheets=()), SILENT)

@@ -16,6 +16,7 @@ from sheets.layout.sheet_layout import SheetLayout
 from tables.rows import unused_name
 
 _NARROWEST, _WIDEST = 11, 45
+_ROWS_AT_ONCE = 1_000
 
 
 def add_columns(sheet: Any, layout: SheetLayout, columns: Sequence[AddedColumn], progress: Progress) -> bool:
@@ -30,6 +31,8 @@ def add_columns(sheet: Any, layout: SheetLayout, columns: Sequence[AddedColumn],
         taken.append(header := unused_name(writable(column.header), taken))
         spec = number_format(column.format)
         for row in sorted({*layout.rows.tolist(), *column.cells}):
+            if not row % _ROWS_AT_ONCE:
+                progress((at - first) / len(columns))
             _write(sheet, row + 1, at, column.cells.get(row), neighbour).number_format = spec
         for row in range(layout.header.top + 1, header_row + 1):
             _write(sheet, row, at, header if row == header_row else None, neighbour).number_format = "General"

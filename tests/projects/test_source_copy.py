@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from algorithms.progress import Cancelled, Progress
 from analyses.catalog import METHODS
 from messages import Problem
 from projects.dataset import assembled, with_added
@@ -129,3 +130,14 @@ def test_the_svg_twin_of_a_kept_picture_is_no_lost_picture(picture, lost):
         return data.getvalue()
 
     assert bool(losses(package("image1.png", picture), package("image1.png"))) == lost
+
+
+def test_a_copy_can_be_cancelled_while_the_source_is_read(tmp_path):
+    result, read = analysed("audit", workbook(tmp_path / "own.xlsx", example_rows("audit")))
+
+    def cancel(share, label):
+        if 0.2 < share < 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        source_copy(result, read, read[0].source, EN, Progress(cancel))
