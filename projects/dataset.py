@@ -19,8 +19,9 @@ from sheets.source import Source
 from tables.column_matches import arrange
 from tables.name_keys import name_key
 from tables.proposals.added_files import with_added_stacked
-from tables.proposals.failures import keeping_failures
+from tables.proposals.failures import keeping_failures, without_lowest_offer
 from tables.propose import DataQuestion, Proposal, RowKind, propose
+from tables.replay import replay
 from tables.steps import Rename, Step
 from tables.steps.base import CombiningStep, TableStep
 from tables.table import Table
@@ -180,7 +181,14 @@ def proposal_for(
     if row != "student":
         return proposal
     steps = (*keeping_failures(proposal.done), *proposal.steps[len(proposal.done.steps) :])
-    return proposal if steps == proposal.steps else run(steps, progress.part(1, 1), needs=needs)
+    if steps != proposal.steps and proposal.required:
+        # The question may be about one of the new columns, and some steps may be waiting behind it.
+        placed = [replace(step, table=None) for step in steps if isinstance(step, TableStep)]
+        proposal = run(steps, progress.part(1, 1), then=[s for s in then if s not in placed], needs=needs)
+    elif steps != proposal.steps:
+        # The questions stand, since the steps of any answer come through here again.
+        proposal = replace(proposal, steps=steps, done=replay(tables, steps, progress.part(1, 1)))
+    return replace(proposal, questions=without_lowest_offer(proposal.questions, proposal.steps))
 
 
 def with_open_questions(table: Table, proposal: Proposal) -> Table:

@@ -1,10 +1,12 @@
 """Keeps what shows that a student failed an exam, which a mean or a word without a number would lose."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tables import grades
+from tables.proposals.questions import DataQuestion
 from tables.replay import Replay, position_of
 from tables.rows import unused_name
 from tables.steps import Recode, RollUp, Step, Summary
@@ -33,6 +35,22 @@ def keeping_failures(done: Replay) -> tuple[Step, ...]:
             counted[step.column] = unused_name(made_name(table, *_WITH_FAILURES), taken)
             steps[index] = replace(step, with_failures=counted[step.column])
     return tuple(steps)
+
+
+def without_lowest_offer(
+    questions: Sequence[DataQuestion], steps: Sequence[Step]
+) -> tuple[DataQuestion, ...]:
+    """The questions, with no offer of a lowest grade that the steps give already."""
+    names = (one.name for step in steps if isinstance(step, RollUp) for one in step.summaries)
+    if not any(name.endswith(_LOWEST) for name in names):
+        return tuple(questions)
+    kept = (
+        replace(one, choices=tuple(choice for choice in one.choices if choice.id != "lowest"))
+        if one.id == "summaries"
+        else one
+        for one in questions
+    )
+    return tuple(one for one in kept if one.choices or one.id != "summaries")
 
 
 def lowest_columns(table: Table) -> dict[str, str]:

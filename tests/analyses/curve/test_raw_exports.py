@@ -77,6 +77,16 @@ def test_one_failed_exam_or_pass_fail_subject_is_a_failure_and_the_curves_use_th
     assert f"Failures: {FAILED}," in said(checked.page("check")) and checked.pages[0].id == "check"
 
 
+def test_an_answer_keeps_the_lowest_grade_and_a_formula_may_use_it():
+    project, proposal, read = prepared(ADMISSIONS, GRADEBOOK)
+    [offers] = (question for question in proposal.questions if question.id == "summaries")
+    assert "lowest" not in [choice.id for choice in offers.choices]
+    table = assembled(with_steps(project, offers.choices[0].steps), read)[1].table
+    assert (table.column("Grade (lowest)").numbers < 3).sum() == FAILED
+    table = prepared(ADMISSIONS, GRADEBOOK, then=[Compute("Gap", "3 - [Grade (lowest)]"), TOTAL])[1].table
+    assert table.column("Gap").numbers.max() == 1 and table.find("Total")
+
+
 def test_screening_gets_no_second_column_of_grades_to_learn_from():
     table = prepared(ADMISSIONS, GRADEBOOK, method="screen")[1].table
     assert [name for name in table.names if "Grade" in name] == ["Grade (mean)"]
