@@ -30,7 +30,8 @@ def options_split(column: Column) -> SplitOptions | None:
     if column.kind != "text" or not 4 <= len(column.labels.names) <= 5000:
         return None
     counts = sizes(column.labels.codes, len(column.labels.names)).tolist()
-    for separator in ";|,":
+    every = "".join(column.labels.names)
+    for separator in (each for each in ";|," if each in every):
         answers = [
             [part.strip() for part in name.split(separator) if part.strip()] for name in column.labels.names
         ]
