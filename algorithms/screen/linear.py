@@ -29,8 +29,8 @@ class Linear:
 
 def two_levels(scores: Floats) -> Floats | None:
     """Returns the lower and the higher value (2,) if `scores` (rows,) take exactly two, else None."""
-    levels = np.unique(scores)
-    return levels if len(levels) == 2 else None
+    low, high = scores.min(initial=np.inf), scores.max(initial=-np.inf)
+    return np.array([low, high]) if low < high and ((scores == low) | (scores == high)).all() else None
 
 
 def expected_scores(sums: Floats, levels: Floats | None) -> Floats:

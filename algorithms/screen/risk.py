@@ -11,6 +11,7 @@ from algorithms.screen.linear import two_levels
 
 COVERAGE = 0.9
 _SMOOTHING = 0.005
+_MANY_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def calibrate(predicted: Floats, measured: Floats, at_risk: Floats) -> Calibrati
         Calibration(below, above, *_platt_scaling(_log_odds(predicted, levels), labels), levels)
         for levels in forms
     ]
+    if len(fits) == 1:
+        return fits[0]
     return min(fits, key=lambda one: -np.log(np.abs(1 - labels - one.risk(predicted)) + 1e-12).sum())
 
 
@@ -130,16 +133,20 @@ def _platt_scaling(x: Floats, labels: Floats) -> tuple[float, float]:
     if not len(x):
         return 0.0, 0.0
     centre, spread = x.mean(), max(x.std(), 1e-6)
-    design = np.column_stack([np.ones(len(x)), (x - centre) / spread])
+    design = np.array([np.ones(len(x)), (x - centre) / spread])
     # Platt's softened labels keep the line finite where the two classes do not overlap.
     cases = labels.sum()
     soft = np.where(labels > 0, (cases + 1) / (cases + 2), 1 / (len(x) - cases + 2))
     line = np.zeros(2)
+    if len(x) > _MANY_ROWS:
+        # From a sample's line, two or three steps are enough.
+        line += _platt_scaling(design[1, ::10], labels[::10])
     for _ in range(50):
-        probability = logistic(design @ line)
-        hessian = (design.T * (probability * (1 - probability))) @ design + 1e-6 * np.eye(2)
-        step = np.linalg.solve(hessian, design.T @ (soft - probability))
+        probability = logistic(line @ design)
+        hessian = (design * (probability * (1 - probability))) @ design.T + 1e-6 * np.eye(2)
+        step = np.linalg.solve(hessian, design @ (soft - probability))
         line += step / max(1.0, np.abs(step).max() / 2)
-        if np.abs(step).max() < 1e-9:
+        # The error that remains is about the square of the step.
+        if np.abs(step).max() < 1e-6:
             break
     return float(line[0] - line[1] * centre / spread), float(line[1] / spread)

@@ -19,6 +19,8 @@ _LENGTHS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 10
 # Trees are refitted for each length, so they are few, and used only where the blend leans on them.
 _LEAST_TREE_WEIGHT, _LONGEST_WITH_TREES = 0.25, 30
 _FOREST_TREES, _BOOSTING_STEPS = 16, 60
+# On more rows, they are refitted only once the length has grown by half. Earlier ones serve meanwhile.
+_MANY_ROWS = 1_000
 # The selection's ridge penalty for each row. It favours a second question on a strong topic over noise.
 _PENALTY = 0.3
 
@@ -60,12 +62,14 @@ def short_forms(
         merits = _merits(known, fold.scores, owners, longest, tree_weight, seeds[number], stage.part(0, 0.2))
         orders.append(_best_first(merits, questions, longest))
         by_trees: list[Floats] = []
+        due = 1.0
         for place, length in enumerate(lengths):
             step = stage.part(*[0.2 + 0.8 * place / len(lengths)] * 2)
             # A column of zeros stands in where the chosen questions have none.
             kept = np.isin(owners, orders[-1][:length])
             short, unseen = (one[:, kept] if kept.any() else 0 * one[:, :1] for one in (known, new))
-            if tree_weight and length <= _LONGEST_WITH_TREES:
+            if tree_weight and due <= length <= _LONGEST_WITH_TREES:
+                due = 1.5 * length if len(known) > _MANY_ROWS else 0.0
                 forest = fit_forest(short, fold.scores, seeds[number], step, _FOREST_TREES)
                 boosting = fit_boosting(short, fold.scores, seeds[number], step, _BOOSTING_STEPS)[0]
                 by_trees = [forest.predict(unseen, step), boosting.predict(unseen, step)]

@@ -56,7 +56,9 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
         raise Problem("nobody_scored", text)
     notices += [*scoring_notices(scorer, people), *drift_notices(model, matrix, people)]
     people = replace(people, notices=(*people.notices, *repeated_name_notices(labelled, table)))
+    progress(1.0)
     people = with_measurements(model, table, people)
+    progress(1.0)
     evaluation, changes = recheck(model, people)
     return replace(
         model,

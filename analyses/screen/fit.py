@@ -103,7 +103,7 @@ def _model(
     if settings.model == "blend":
         validation = replace(validation, predicted=blended.predicted)
     risks = validation.risks(_by_sample_row(data, at_risk))
-    evaluation = evaluate(data, settings, validation, blended, risks, cut)
+    evaluation = evaluate(data, settings, validation, blended, risks, cut, progress.part(0.0, 0.1))
     scorer = Scorer(
         items=data.items,
         outcomes=data.outcomes,

@@ -1,11 +1,13 @@
 """Labels who is at risk, and measures the cross-validated accuracy."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.progress import Progress
 from algorithms.screen.blend import BlendValidation
 from algorithms.screen.cascade import code_outcomes, outcome_scores
 from algorithms.screen.risk import cases_reached, roc_auc, worst_share_cut
@@ -51,12 +53,15 @@ def risk_labels(data: TrainingData, settings: Settings) -> tuple[Floats, float |
     return at_risk, cut
 
 
-def accuracy_of(predicted: Floats, data: TrainingData, validation: Validation, at_risk: Floats) -> Accuracy:
-    """Of other out-of-fold predictions in the same folds. `at_risk` is by row of the sample."""
-    area = roc_auc(*_by_person(replace(validation, predicted=predicted).risks(at_risk), data.sample.persons))[
-        0
-    ]
-    return replace(accuracy(predicted, validation.measured, data.design.tolerance), area=area)
+def accuracies_of(
+    predictions: Floats, data: TrainingData, validation: Validation, at_risk: Floats, progress: Progress
+) -> Iterator[Accuracy]:
+    """Of each column of out-of-fold predictions in the same folds. `at_risk` is by row of the sample."""
+    for number, predicted in enumerate(predictions.T):
+        progress(number / predictions.shape[1])
+        risks = replace(validation, predicted=predicted).risks(at_risk)
+        area = roc_auc(*_by_person(risks, data.sample.persons))[0]
+        yield replace(accuracy(predicted, validation.measured, data.design.tolerance), area=area)
 
 
 def _by_person(risks: Risks, persons: Ints) -> tuple[Floats, Bools]:
@@ -72,6 +77,7 @@ def evaluate(
     blended: BlendValidation,
     risks: Risks,
     cut: float | None,
+    progress: Progress,
 ) -> Evaluation:
     """`validation` and `risks` hold the predictions of the model in use."""
     sample, predicted, measured, at_risk = (
@@ -83,7 +89,8 @@ def evaluate(
     risk, cases = _by_person(risks, sample.persons)
     area, z_score = roc_auc(risk, cases)
     ours = replace(accuracy(predicted, measured, settings.tolerance), area=area)
-    cascade, ridge, *trees = (accuracy_of(one, data, validation, at_risk) for one in blended.members.T)
+    cascade, ridge, *trees = accuracies_of(blended.members, data, validation, at_risk, progress)
+    progress(1.0)
     means = np.array([measured[validation.folds != fold].mean() for fold in np.unique(validation.folds)])
     persons = len(np.unique(sample.persons))
     predicts = is_predictive(ours.r2, persons, area)

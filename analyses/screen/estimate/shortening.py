@@ -9,7 +9,7 @@ from algorithms.progress import Progress
 from algorithms.screen.explanation import TrainingRange
 from algorithms.screen.shortening import short_forms
 from algorithms.screen.validation import Validation
-from analyses.screen.estimate.evaluation import accuracy_of
+from analyses.screen.estimate.evaluation import accuracies_of
 from analyses.screen.model import Model, Shortening
 from analyses.screen.prepare.grouping import STEM
 from analyses.screen.prepare.training_data import TrainingData
@@ -41,10 +41,7 @@ def shortening_of(
     questions = np.array([names.index(name) for name in by_item])
     tree_weight = 0.0 if evaluation.weights is None else float(evaluation.weights[2:].sum())
     forms = short_forms(data.sample, data.design, validation, questions, tree_weight, seed, progress)
-    results = []
-    for predicted in forms.predicted.T:
-        progress(1.0)
-        results.append(accuracy_of(predicted, data, validation, at_risk))
+    results = list(accuracies_of(forms.predicted, data, validation, at_risk, progress.part(1.0, 1.0)))
     places = np.full((len(forms.fold_orders), len(names)), len(names))
     np.put_along_axis(places, forms.fold_orders, np.arange(1, len(forms.order) + 1), axis=1)
     return Shortening(

@@ -58,11 +58,13 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> TrainingDat
     usable = np.flatnonzero(scored & measured)
     persons, originals = persons_and_duplicates(row_persons, usable, (answers.values, measurements.values))
     _check_persons(len(np.unique(persons)), settings)
+    progress(1.0)
     distinct, copied = np.unique(originals, return_inverse=True)
     rows = usable[distinct]
     forms = forms_learnt_from(persons[distinct], table.sheets.codes[rows], measurements.values[rows])
     kept, inverse = np.unique(distinct[forms][copied], return_inverse=True)
     order = order_by_content(usable[kept], (answers.values, measurements.values))
+    progress(1.0)
     sample_rows = np.full(len(table), -1)
     sample_rows[usable] = np.argsort(order)[inverse]
     whole = Sample(answers.values, measurements.values, np.arange(len(table)))
