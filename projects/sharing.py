@@ -70,9 +70,13 @@ def _masks(result: Result, persons: Ints | None) -> Masks:
 
 
 def evidence_columns(result: Result) -> tuple[str, ...]:
-    """Columns outside the settings that a saved project needs, to show what of it may be shared."""
-    identity = _identity(result)
-    return () if identity is None else (*identity.evidence, *quoted_columns(result.project))
+    """Columns outside the settings that a saved project needs, for sharing and for its lists."""
+    identity, project, table = _identity(result), result.project, result.table
+    if identity is None or table is None or project.analysis.person_settings is None:
+        return ()
+    stacked = len(table.sheets.names) > 1 and project.analysis.person_settings(project.settings).lists_latest
+    files = filter(None, (table.period_column, table.sheet_column) if stacked else ())
+    return (*identity.evidence, *quoted_columns(project), *files)
 
 
 def _identity(result: Result) -> Identity | None:

@@ -26,6 +26,8 @@ class PersonSettings:
     keys: dict[str, str | None]
     # A quantity of which a person has one value, such as the entrance score.
     fixed: str | None = None
+    # Whether lists hold only the people of the latest files, so that the column of periods must be saved.
+    lists_latest: bool = False
 
 
 @dataclass(frozen=True, eq=False)

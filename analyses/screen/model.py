@@ -1,7 +1,7 @@
 """What screening keeps. These field names are the saved format."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from algorithms.screen.explanation import Explanation, TrainingRange
 from algorithms.screen.risk import Calibration
 from algorithms.screen.validation import Accuracy
 from analyses.people.lists import Carried
+from analyses.screen.settings import Question
 from analyses.screen.settings.derived import DerivedRow
 from analyses.screen.settings.rules import RuleRow
 from analyses.screen.settings.scheme import SchemeRow
@@ -196,6 +197,26 @@ class People:
     rule: Ints | None = None
     # The answers that meet a rule, from the most pressing down.
     rule_answers: Division | None = None
+    # The rows of earlier files, if there are any, and whether dates prove that those are of earlier years.
+    earlier: Bools | None = None
+    dated: bool = False
+
+    def as_asked(self, question: Question) -> "People":
+        """For the lists. Last year's answers and results say nothing of the same person this year."""
+        apart = not question.include_earlier if self.dated else question.last_file_only
+        if self.earlier is None or not apart:
+            return self if self.earlier is None else replace(self, earlier=None)
+        answers = self.rule_answers
+        return replace(
+            self,
+            persons=self.persons + self.earlier * (self.persons.max() + 1),
+            rule=None if self.rule is None else np.where(self.earlier, -1, self.rule),
+            rule_answers=answers and replace(answers, codes=np.where(self.earlier, -1, answers.codes)),
+        )
+
+    @property
+    def current(self) -> Bools:
+        return np.ones(len(self.names), dtype=bool) if self.earlier is None else ~self.earlier
 
     @cached_property
     def urgency(self) -> Ints:

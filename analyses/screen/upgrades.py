@@ -68,5 +68,9 @@ UPGRADES: Upgrades = {
         Added("Measured", "unseen_cascade", None),
         Added("Model", "shortening", None),
         Added("Model", "without_trees", None),
+        Added("Question", "include_earlier", False),
+        Added("Question", "last_file_only", False),
+        Added("People", "earlier", None),
+        Added("People", "dated", False),
     ),
 }

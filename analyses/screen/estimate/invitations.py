@@ -45,7 +45,8 @@ class Queue:
 def rank_by_risk(scorer: Scorer, people: People) -> RiskRanking:
     risk = scorer.calibration.risk(people.predicted)
     # Rounded, so that a workbook's 15 digits cannot reorder equal risks.
-    return RiskRanking(each_person_once(risk.round(11), people.persons), risk, scorer.band_lines)
+    rows = each_person_once(np.where(people.current, risk.round(11), np.nan), people.persons)
+    return RiskRanking(rows, risk, scorer.band_lines)
 
 
 def queue_of(
@@ -57,6 +58,7 @@ def queue_of(
     sharing: Sharing = "risk",
 ) -> Queue:
     """`risk` is by row, and NaN where there is none. Where everyone was measured, nobody is left out."""
+    risk = np.where(people.current, risk, np.nan)
     ruled, measured = people.urgency > 0, ~np.isnan(people.at_risk)
     priority = np.where(ruled, _BY_RULE * people.urgency + np.nan_to_num(risk), risk).round(11)
     rows = everyone = each_person_once(

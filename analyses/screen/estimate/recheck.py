@@ -21,6 +21,17 @@ from tables.table import Table
 
 # Standard errors of the ROC area, and of the number at risk, beyond which the model is said to have slipped.
 _SLIPPED, _MISCOUNTED = 2.0, 3.0
+_OVERLAP = "overlap_unknown"
+
+
+def overlap_notice(model: Model) -> Notice | None:
+    """Present where the people of the latest test may be among those that the model learnt from."""
+    return next((notice for notice in model.table_notices if notice.code == _OVERLAP), None)
+
+
+def tested_unseen(model: Model) -> bool:
+    """Whether each measured person in view is known to have been predicted by a model that never saw them."""
+    return not model.applied or (model.recheck is not None and overlap_notice(model) is None)
 
 
 def with_measurements(model: Model, table: Table, people: People) -> People:
@@ -95,6 +106,16 @@ def recheck(model: Model, people: People) -> tuple[Evaluation | None, list[Notic
     area, z_score = roc_auc(risk, cases)
     error = np.sqrt((len(cases) + 1) / (12 * cases.sum() * np.sum(~cases)))
     slipped = bool(expected_auc(risk) - area > _SLIPPED * error)
+    # A shared copy, or a result that has scored another table since, does not hold its training rows.
+    unsure = model.people is None or model.applied
+    shift = abs(new.scores[tested].mean() - before.bin_measured.mean()) * np.sqrt(len(tested))
+    if unsure and len(tested) == before.persons and shift < 0.5 * scores.std() and not slipped:
+        text = msg(
+            "By the number of people measured and their mean result, this looks like the table that the "
+            "model learnt from, so it is not taken as a new test. The accuracy shown is that of the original "
+            "test."
+        )
+        return None, [Notice("training_table", text)]
     holds = z_score > BETTER_THAN_CHANCE or not slipped
     low, high = model.scorer.calibration.interval(predicted)
     evaluation = replace(
@@ -114,6 +135,12 @@ def recheck(model: Model, people: People) -> tuple[Evaluation | None, list[Notic
         **calibration_of(predicted, scores, new.unseen_risk[rows], new.at_risk[rows], people.persons[rows]),
     )
     notices = []
+    if unsure:
+        text = msg(
+            "This copy of the model does not know whom it learnt from. If any of them are among these "
+            "people, it will do worse on new ones than these figures say."
+        )
+        notices.append(Notice(_OVERLAP, text, "warning" if area > before.concordance + error else "info"))
     if slipped and holds:
         text = msg(
             "The model tells people apart less well than it did: its ROC area is {now:.2f} on the new "

@@ -11,6 +11,7 @@ from analyses.people.columns import person_column
 from analyses.people.lists import carried_from
 from analyses.screen.model import Division, People, Scorer
 from analyses.screen.prepare.answers import FEW_ANSWERS, round_quantiles
+from analyses.screen.prepare.earlier_files import before_last_file, earlier_years
 from analyses.screen.prepare.matrix import AnswerMatrix, is_scored
 from analyses.screen.prepare.persons import merged_labels, persons_in
 from analyses.screen.prepare.rule_gaps import rule_warnings
@@ -33,6 +34,7 @@ def score_people(scorer: Scorer, table: Table, matrix: AnswerMatrix, progress: P
     rule, turns, rule_answers = rules_met(table, scorer.rules, scorer.items)
     listed = (scorer.id_column, *scorer.carry_columns)
     compared = (name for name in scorer.compare_columns if name not in scorer.by_columns and table.find(name))
+    years = earlier_years(table)
     return People(
         names=names,
         persons=persons_in(table, scorer.id_column),
@@ -50,6 +52,8 @@ def score_people(scorer: Scorer, table: Table, matrix: AnswerMatrix, progress: P
         compared=tuple(_compared(table, name) for name in compared),
         rule=rule if scorer.rules else None,
         rule_answers=Division("", turns, rule_answers) if scorer.rules else None,
+        earlier=before_last_file(table) if years is None else years,
+        dated=years is not None,
     )
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from algorithms.screen.proportions import found_interval
 from algorithms.screen.validation import is_predictive
-from analyses.screen.model import Model
 from analyses.screen.report import counts, list_tables
 from analyses.screen.report.appointments import reach_chart
+from analyses.screen.report.earlier import about_earlier_files
 from analyses.screen.report.notices import CLEARLY_BEHIND, rule_notices
 from analyses.screen.report.risk_definition import risk_definition
 from analyses.screen.report.view import Section, View
@@ -19,7 +19,7 @@ from reports.report import Page
 
 def invite_section(view: View) -> Section:
     model, listing = view.model, view.listing
-    controls = ("appointments", "faculty", "include_measured")
+    controls = ("appointments", "faculty", "include_measured", "include_earlier", "last_file_only")
     page = Page(
         "invite", msg("Whom should we invite?"), headline(view), tuple(_details(view)), controls=controls
     )
@@ -28,15 +28,14 @@ def invite_section(view: View) -> Section:
         return Section(page, (), tuple(list_tables.lists(model, listing)))
     if view.totals is not None:
         return Section(page, (reach_chart(view),), tuple(counts.count_tables(view, view.totals)))
-    rows = list_tables.by_rule_alone(model.people)
-    if model.people is not None and len(rows):
-        return Section(page, (), (list_tables.rules_table(model.scorer, model.people, rows),))
+    if (people := view.people) is not None and len(rows := list_tables.by_rule_alone(people)):
+        return Section(page, (), (list_tables.rules_table(model.scorer, people, rows),))
     return Section(page)
 
 
 def headline(view: View) -> Message:
     if not view.model.latest.predicts_risk:
-        return _no_list(view.model)
+        return _no_list(view)
     if view.totals is None:
         return msg("The model is ready to score new questionnaires.")
     if view.faculty is None:
@@ -47,9 +46,9 @@ def headline(view: View) -> Message:
     return msg("{faculty}: {answer}", faculty=view.faculty, answer=_reach(view))
 
 
-def _no_list(model: Model) -> Message:
-    evaluation = model.evaluation
-    if ruled := len(list_tables.by_rule_alone(model.people)):
+def _no_list(view: View) -> Message:
+    model, evaluation = view.model, view.model.evaluation
+    if ruled := len(list_tables.by_rule_alone(view.people)):
         return plural(
             "The answers do not show who is at risk, so the list holds only the {count:,} person whom your "
             "rules invite.",
@@ -148,6 +147,7 @@ def _details(view: View) -> Iterator[Message]:
             count=view.appointments,
             places=view.question.appointments or 0,
         )
+    yield from about_earlier_files(view)
     yield risk_definition(model)
     if model.is_first_answer and model.scorer.blend is not None:
         yield msg("This is a first answer: it may change once the decision trees have been added.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.screen.network import Activation
+from analyses.screen.estimate.recheck import tested_unseen
 from analyses.screen.model import Model, Scorer
 from analyses.screen.report.desirability_chart import fitted_curve_chart
 from analyses.screen.report.people_tables import unread_table, withheld_rows_table
@@ -35,7 +36,7 @@ def method_section(view: View, curve: str) -> Section:
     sentence = msg(
         "The model was tested on people that it did not learn from. Its ROC area is {area:.2f}, where 0.5 is "
         "chance and 1 is perfect.",
-        area=model.latest.concordance,
+        area=(model.latest if tested_unseen(model) else model.evaluation).concordance,
     )
     page = Page(
         "method", msg("The method"), sentence, tuple(_details(model)), controls=("curve",), kind="method"

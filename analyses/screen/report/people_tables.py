@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.screen.desirability import bands
 from analyses.people.lists import carried_columns
+from analyses.screen.estimate.recheck import tested_unseen
 from analyses.screen.model import Model, People, Scorer
 from analyses.screen.prepare.matrix import MOST_UNREAD
 from analyses.screen.report.risk_definition import risk_definition
@@ -40,8 +41,10 @@ def rows_table(model: Model, listing: InvitationList) -> ResultTable:
         columns += [
             ResultColumn("measured", msg("Measured score"), measured.scores, ".2f"),
             ResultColumn("at_risk", msg("Measured at risk"), yes_or_no(at_risk)),
-            ResultColumn("unseen", msg("Predicted unseen"), measured.unseen_predicted, ".2f", help=unseen),
         ]
+        if tested_unseen(model):
+            values = measured.unseen_predicted
+            columns.append(ResultColumn("unseen", msg("Predicted unseen"), values, ".2f", help=unseen))
     for number, label in enumerate(scorer.group_labels):
         title = msg("Score: {group}", group=label)
         columns.append(ResultColumn(f"group_{number + 1}", title, people.group_scores[:, number], ".2f"))

@@ -25,7 +25,8 @@ _SLIDER_APPOINTMENTS = 1000
 
 
 def present(model: Model, question: Question) -> Report:
-    view, scorer, people = view_of(model, question), model.scorer, model.people
+    view, scorer = view_of(model, question), model.scorer
+    people, by = view.people, compared(view)
     columns = [row.column for row in (*scorer.outcomes, *scorer.items)]
     curve = question.curve if question.curve and question.curve in columns else _most_influential_item(model)
     made = (
@@ -53,6 +54,7 @@ def present(model: Model, question: Question) -> Report:
         answers=questions(model),
         subject=view.faculty,
         domains={"curve": columns, **_domains(view)},
+        in_force={"fair_by": by.column} if by and isinstance(by.column, str) else {},
         pages=pages,
         handouts=() if people is None else faculty_sheets(scorer, people, invited),
     )
@@ -88,6 +90,8 @@ def _domains(view: View) -> dict[str, Domain]:
         domains["faculty"] = tuple(view.faculties)
     if view.totals and compared(view):
         domains["fair_by"] = tuple(counts.column for counts in view.totals.fairness)
+    if (everyone := view.model.people) is not None and everyone.earlier is not None:
+        domains["include_earlier" if everyone.dated else "last_file_only"] = ()
     if view.listing is not None:
         people = view.listing.people
         domains["person"] = people.labels

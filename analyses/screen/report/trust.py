@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.screen.proportions import wilson_interval
+from analyses.screen.estimate.recheck import overlap_notice, tested_unseen
 from analyses.screen.model import Evaluation, Model
 from analyses.screen.report import people_tables
 from analyses.screen.report.view import Section, View
@@ -30,7 +31,16 @@ def trust_section(view: View) -> Section:
 
 def _sentences(view: View) -> Iterator[Message]:
     model, latest = view.model, view.model.latest
-    if not latest.predicts_risk:
+    if overlap := overlap_notice(model):
+        yield msg(
+            "Of {persons:,} people measured in this table, {at_risk:,} were at risk. A list of that length "
+            "found {found:,} of them.",
+            persons=latest.persons,
+            at_risk=latest.at_risk,
+            found=latest.found,
+        )
+        yield overlap.text
+    elif not latest.predicts_risk:
         yield msg(
             "No: among {persons:,} people that the model did not learn from, it could not reliably pick out "
             "the {at_risk:,} at risk.",
@@ -51,7 +61,7 @@ def _sentences(view: View) -> Iterator[Message]:
                 "{low:.0%} of those given the lowest.",
                 **ends,
             )
-    if latest.predicts_risk:
+    if latest.predicts_risk and not overlap:
         yield _found(model, latest)
     if model.recheck is not None:
         yield msg(
@@ -65,11 +75,6 @@ def _sentences(view: View) -> Iterator[Message]:
         yield msg("These figures come from the table that the model learnt from, not from the new one.")
     if not model.scorer.yes_or_no:
         yield _explained(latest)
-    if model.recheck is not None and view.model.people is not None:
-        yield msg(
-            "After learning from both years, apply the result to the new file alone, so that last year’s "
-            "people are not invited."
-        )
 
 
 def _found(model: Model, latest: Evaluation) -> Message:
@@ -165,6 +170,7 @@ def _accuracy_table(model: Model) -> ResultTable:
         ResultColumn("mean_error", msg("Mean error"), np.array([one.mean_error for one in ran]), ".3f"),
     )
     note = msg("Each person was predicted by a model that had not seen them.")
+    note = overlap.text if (overlap := overlap_notice(model)) else note
     return ResultTable(
         "accuracy", msg("Accuracy"), columns[:-2] if model.scorer.yes_or_no else columns, note=note
     )
@@ -189,10 +195,12 @@ def _predicted_against_measured(view: View) -> Chart:
     low, high = view.model.scorer.calibration.interval(evaluation.bin_predicted)
     label = msg("Average measured, and where nine in ten fall")
     series.append(Line(evaluation.bin_predicted, evaluation.bin_measured, low, high, label=label))
+    unseen = tested_unseen(view.model)
+    title = msg("Score predicted without seeing the person") if unseen else msg("Predicted score")
     return Chart(
         "predictions",
         msg("Predicted and measured"),
-        Axis(msg("Score predicted without seeing the person"), format=".2f"),
+        Axis(title, format=".2f"),
         Axis(msg("Measured score"), format=".2f"),
         tuple(series),
         msg("The narrower the spread around the diagonal, the better the answers predict the measurements."),

@@ -49,6 +49,13 @@ class View:
     notices: tuple[Notice, ...] = ()
 
     @property
+    def people(self) -> People | None:
+        """Those whom the lists are drawn from, even where only rules can invite."""
+        if self.listing is not None:
+            return self.listing.people
+        return self.model.people and self.model.people.as_asked(self.question)
+
+    @property
     def candidates(self) -> int:
         return int(self.totals.invited[-1]) if self.totals else 0
 
@@ -79,7 +86,7 @@ def view_of(model: Model, question: Question) -> View:
     if not model.latest.predicts_risk:
         return View(model, question)
     if model.people is not None:
-        return _with_people(model, model.people, question)
+        return _with_people(model, model.people.as_asked(question), question)
     faculties = _faculties(model.totals)
     faculty = question.faculty if question.faculty in faculties else None
     appointments = appointments_for(model.totals, question.appointments) if model.totals else 0
@@ -91,15 +98,15 @@ def _with_people(model: Model, people: People, question: Question) -> View:
     everyone, include = rank_by_risk(model.scorer, people), question.include_measured
     queue = queue_of(people, everyone.risk, include_measured=include, sharing=question.places)
     totals = totals_of(people, everyone, queue)
-    faculties, among = _faculties(totals), np.ones(len(people.names), dtype=bool)
+    faculties, among = _faculties(totals), people.current
     faculty = question.faculty if question.faculty in faculties else None
     if faculty is not None:
         counts, line = faculties[faculty]
-        among = next(one for one in people.divisions if one.column == counts.column).codes == line
+        among = among & (next(one for one in people.divisions if one.column == counts.column).codes == line)
         queue = queue_of(people, everyone.risk, among=among, include_measured=include)
         totals = replace(totals_of(people, everyone, queue), breakdowns=totals.breakdowns)
-    if people.measured is not None and (model.recheck or not model.applied):
-        totals = replace(totals, fairness=tuple(counts for counts, _ in fairness_of(people, people.persons)))
+    if (tested := model.people) and people.measured is not None and (model.recheck or not model.applied):
+        totals = replace(totals, fairness=tuple(counts for counts, _ in fairness_of(tested, tested.persons)))
     appointments = appointments_for(totals, question.appointments)
     invited = first_places(queue.rows, appointments, certain=queue.by_rule, quotas=queue.quotas)
     focus = people.labels.index(question.person) if question.person in people.labels else None

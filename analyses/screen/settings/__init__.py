@@ -157,6 +157,18 @@ class Question:
         msg("Include people already measured"),
         msg("They are left out of the list, unless everyone was measured."),
     )
+    include_earlier: bool = option(
+        False,
+        Flag(),
+        msg("Include earlier years"),
+        msg("People from the files of earlier years teach the model, but are left out of the list."),
+    )
+    last_file_only: bool = option(
+        False,
+        Flag(),
+        msg("Invite from the last file only"),
+        msg("For files that no date tells apart, where the others are from earlier years."),
+    )
     places: Sharing = sharing_option()  # noqa: RUF009
     fair_by: str | None = option(
         None, Pick(), msg("Compare by"), msg("The column whose groups are compared for fairness.")

@@ -19,7 +19,7 @@ _UNCOUNTED, _USUAL = Headcount(), Question()
 
 
 def person_settings(settings: Settings) -> PersonSettings:
-    return PersonSettings({"id": settings.id, "name": settings.name})
+    return PersonSettings({"id": settings.id, "name": settings.name}, lists_latest=True)
 
 
 def without_people(
@@ -44,14 +44,19 @@ def without_people(
     if not settled and len(np.unique(persons)) < _FEW_NAMESAKES * len(np.unique(people.persons)):
         people = replace(people, persons=persons)
         notices += (Notice("counted_by_name", msg("Rows with the same name count as one person.")),)
-    ranking = rank_by_risk(model.scorer, people)
+    listed = people.as_asked(question)
+    ranking = rank_by_risk(model.scorer, listed)
     if len(np.unique(persons[ranking.rows])) < SMALLEST_GROUP:
         return settings, replace(
             masked_model(model, headcount.rare), people=None, totals=None, table_notices=about_rules
         )
-    totals = suppressed_totals(
-        people, ranking, persons, question, tested=not model.applied or model.recheck is not None
-    )
+    tested = not model.applied or model.recheck is not None
+    # This year's measured counts, taken from those of the test, could reveal a few people of last year.
+    totals = suppressed_totals(listed, ranking, persons, question, tested=tested and listed.earlier is None)
+    if tested and listed.earlier is not None:
+        both = replace(people, earlier=None)
+        whole = suppressed_totals(both, rank_by_risk(model.scorer, both), persons, question, tested=True)
+        totals = replace(totals, fairness=whole.fairness)
     shown = [counts.column for counts in totals.breakdowns]
     if omitted := tuple(one.column for one in model.people.divisions if one.column not in shown):
         text = msg(

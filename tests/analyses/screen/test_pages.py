@@ -120,7 +120,6 @@ def test_next_years_file_is_judged_on_its_own_measurements(result, table_of):
     risk, at_risk = report.table("rows").column("risk").values, report.table("rows").column("at_risk").values
     assert (report.figure("people"), report.figure("auc")) == (400, roc_auc(risk, at_risk.codes == 1)[0])
     assert not {"accuracy_fell", "risks_shifted"} & codes(report)
-    assert "both years" in " ".join(map(say, report.findings))
 
     columns["mark"] = np.random.default_rng(0).permutation(columns["mark"]).tolist()
     shuffled = applied(result, table_of(columns))

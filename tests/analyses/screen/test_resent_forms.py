@@ -1,4 +1,4 @@
-"""A questionnaire that some people sent twice, joined to their measurements."""
+"""A questionnaire that some people sent twice, joined to their measurements; and two years of it."""
 
 from dataclasses import replace
 
@@ -10,11 +10,14 @@ from analyses.screen.prepare.training_data import prepare
 from analyses.screen.settings import Question, Settings
 from analyses.screen.settings.rules import RuleRow
 from analyses.screen.settings.scheme import SchemeRow
-from projects.applying import scored
+from projects.applying import applied, scored
 from projects.dataset import assembled, for_new_sources, with_added
 from projects.project import Project, fitted, guessed
+from projects.sharing import shared_result
 from sheets.source import rows_source
+from tables.source_removal import after_sources
 from tables.steps import Latest
+from tests.workbooks import reopened, saved
 
 PEOPLE = 150
 SCHEME = (
@@ -75,9 +78,9 @@ def test_a_rule_reads_every_form_and_each_person_counts_once(resent, remeasured,
 @pytest.mark.parametrize("files", [1, 2])
 def test_a_saved_model_reads_every_form_of_the_next_year(resent_before, files):
     form, lab, _ = year_of(2026, resent_before)
-    saved = screened(lab, form)
+    model = screened(lab, form)
     *sources, numbers = year_of(2027, 9)
-    result = scored(saved, *for_new_sources(saved.project, sources[:files]))[2]
+    result = scored(model, *for_new_sources(model.project, sources[:files]))[2]
     assert set(invited(result)[:9]) == set(numbers[:9])
     assert len(set(result.model.people.persons)) == PEOPLE
 
@@ -87,3 +90,62 @@ def test_a_step_of_the_users_own_that_hides_an_answer_is_named():
     project, read = with_added(screened(form, lab).project, (), (form, lab))
     project, proposal = assembled(replace(project, steps=(Latest(("Staff number",), "Sent"),)), read)
     assert "rule_without_earlier_forms" in codes(fitted(project, proposal.table))
+
+
+def both_years(old, new):
+    """As "Learn from both" does: each year keeps its own steps."""
+    first = screened(*old).project
+    project, read = with_added(first, (), (*old, *new))
+    steps = (*first.steps, *after_sources(first.steps, len(old)))
+    project, proposal = assembled(replace(project, steps=steps), read)
+    return fitted(guessed(project, proposal.table), proposal.table)
+
+
+def test_after_learning_from_both_years_the_list_holds_this_years_people(tmp_path, shown):
+    (*old, before), (*new, numbers) = year_of(2026, 12), year_of(2027, 9)
+    result = both_years(old, new)
+    assert result.model.evaluation.persons == 200
+    again = reopened(saved(result, tmp_path / "both.xlsx"))
+    for one in (result, again, fitted(again.project, again.table)):
+        assert set(invited(one)[:9]) == set(numbers[:9]) and set(invited(one)[9:]) <= set(numbers[100:])
+        assert set(one.report.table("follow_up").column("name").values) <= set(numbers)
+    assert "are not invited for it: 12" in shown(result.report)
+    assert shared_result(result).model.totals.everyone.people[0] == PEOPLE
+    assert set(invited(result.asked(Question(appointments=30, include_earlier=True)))) >= set(before[:12])
+
+
+def test_someone_measured_only_last_year_can_be_invited_this_year(survey):
+    header, rows = list(survey.columns), list(zip(*survey.columns.values(), strict=True))
+    unmeasured = [(*row[:-1], None) for row in rows[:60]]
+    sources = [rows_source("forms 2026", [header, *rows]), rows_source("forms 2027", [header, *unmeasured])]
+    project, read = with_added(survey.fit(id="Name").project, (), sources)
+    project, proposal = assembled(project, read)
+    result = fitted(project, proposal.table).asked(Question(appointments=500))
+    assert sorted(invited(result)) == survey.columns["Name"][:60]
+
+
+def test_files_with_no_dates_are_all_listed_until_the_last_is_chosen(survey):
+    header, rows = list(survey.columns), list(zip(*survey.columns.values(), strict=True))
+    sources = [rows_source("north", [header, *rows[:100]]), rows_source("south", [header, *rows[100:]])]
+    project, read = with_added(survey.fit().project, (), sources)
+    project, proposal = assembled(project, read)
+    result = fitted(project, proposal.table).asked(Question(appointments=500))
+    assert len(invited(result)) == 200
+    last = result.asked(Question(appointments=500, last_file_only=True))
+    assert sorted(invited(last)) == survey.columns["Name"][100:]
+
+
+def test_a_shared_copy_does_not_claim_that_people_are_new_to_it(survey, table_of, shown):
+    result = survey.fit()
+    shared = shared_result(result)
+    same = applied(shared, survey.table())
+    assert same.model.recheck is None and "training_table" in codes(same)
+    assert same.model.latest.concordance == result.model.evaluation.concordance
+    part = table_of({name: values[:150] for name, values in survey.columns.items()})
+    some = applied(shared, part)
+    assert "overlap_unknown" in codes(some) and "150 people that the model did not" not in shown(some.report)
+    assert "150 people that the model did not" in shown(applied(result, part).report)
+
+
+def test_the_comparison_in_force_is_named(survey):
+    assert survey.fit(by=("Faculty",)).report.in_force == {"fair_by": "Faculty"}
