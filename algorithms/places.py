@@ -20,9 +20,11 @@ def competition_places(scores: Floats, *, tolerance: float = TIE) -> Floats:
     The highest score has place 1, and NaN stays NaN. Scores within `tolerance` tie, so that a workbook's 15
     digits cannot reorder them.
     """
-    known = np.sort(scores[~np.isnan(scores)])
-    ahead = len(known) - np.searchsorted(known, scores + tolerance, side="right")
-    return np.where(np.isnan(scores), np.nan, ahead + 1.0)
+    rows = np.flatnonzero(~np.isnan(scores))
+    rows = rows[np.argsort(scores[rows])]
+    known, places = scores[rows], np.full(len(scores), np.nan)
+    places[rows] = len(known) + 1 - np.searchsorted(known, known + tolerance, side="right")
+    return places
 
 
 @dataclass(frozen=True, eq=False)

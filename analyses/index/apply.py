@@ -103,10 +103,12 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     )
     periods = published_periods(model, data.periods, data.times)
     if model.sensitivity is not None:
-        found = sensitivity_of(applied, progress.part(0.1, 0.3))
-        applied = replace(
-            applied, sensitivity=_with_saved(found, model.sensitivity, periods, units, unchanged)
-        )
+        found = saved = _laid_out(model.sensitivity, periods, units)
+        if not unchanged.all():
+            found = sensitivity_of(applied, progress.part(0.1, 0.3))
+        # A period that was published keeps its ranges of places.
+        places = np.where(unchanged[:, None], saved.places, found.places)
+        applied = replace(applied, sensitivity=replace(found, places=places))
     if model.resampling is None:
         return applied
     bounds = np.where(units >= 0, model.resampling.place_bounds[:, :, periods][..., units], np.nan)
@@ -121,12 +123,14 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     return replace(applied, resampling=replace(model.resampling, place_bounds=bounds))
 
 
-def _with_saved(
-    found: Sensitivity, saved: Sensitivity, periods: Ints, units: Ints, unchanged: Bools
-) -> Sensitivity:
-    """A period that was published keeps its ranges of places."""
-    before = np.where(units >= 0, saved.places[:, periods][..., units], np.nan)
-    return replace(found, places=np.where(unchanged[:, None], before, found.places))
+def _laid_out(saved: Sensitivity, periods: Ints, units: Ints) -> Sensitivity:
+    """For these of the saved periods and units. A new unit, -1, has no places."""
+    places, changed = (
+        np.where(units >= 0, each[:, periods][..., units], np.nan)
+        for each in (saved.places, saved.changed_places)
+    )
+    first, total = saved.first_order[periods], saved.total[periods]
+    return replace(saved, places=places, changed_places=changed, first_order=first, total=total)
 
 
 def _unranked(model: Model, given: Observations, scored: Observations) -> Unranked:

@@ -9,14 +9,16 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.index.components import Components
+from algorithms.index.growth import common_growth
 from algorithms.index.robustness import AlternativeWeights
 from algorithms.index.scaling import Orientation, Scales
-from algorithms.index.scores import POINTS, Overlap
+from algorithms.index.scores import POINTS, Overlap, places
 from algorithms.index.sensitivity import Sensitivity
 from analyses.index.grid_rows import Block, Indicator, Mean
 from analyses.index.settings import IndexMethod
 from analyses.index.structure import Structure, structure_of
 from messages import Message, Notice
+from tables.period_axis import spacing
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +190,28 @@ class Model:
     sensitivity: Sensitivity | None = None
     # Each unit's name with its group, where the user chose a column of groups.
     unit_groups: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def scaled(self) -> Floats:
+        return self.formula.scaled(self.data.values)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Scores by periods by units. A score with no weights is NaN."""
+        return self.formula.points * self.formula.structure.tree.scores(self.scaled, self.formula.weights)
+
+    @cached_property
+    def places(self) -> Floats:
+        return places(self.scores)
+
+    @cached_property
+    def growth(self) -> Floats:
+        """Each indicator's growth a period, if it has weight and grows as current prices would make it."""
+        # A percentage is no sum of money.
+        possible = (self.formula.weights != 0) & [
+            "%" not in row.column and not row.deflator for row in self.formula.indicators
+        ]
+        return np.where(possible, common_growth(self.data.values, spacing(self.data.times)), np.nan)
 
 
 def chosen(names: tuple[str, ...], kept: Bools) -> tuple[str, ...]:

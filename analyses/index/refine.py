@@ -26,7 +26,7 @@ def refine(table: Table, settings: Settings, model: Model, progress: Progress) -
     formula = model.formula
     if not formula.has_signal:
         return model
-    panel = Panel(formula.scaled(model.data.values), ~model.data.filled, blocks_of(formula.indicators)[1])
+    panel = Panel(model.scaled, ~model.data.filled, blocks_of(formula.indicators)[1])
     measured = not np.isnan(model.noise).any()
     resampling = _resampling(model, panel, settings, progress.part(0.0, 0.7)) if measured else None
     checking = msg("Checking robustness")
@@ -41,7 +41,7 @@ def refine(table: Table, settings: Settings, model: Model, progress: Progress) -
 def place_bounds(model: Model, draws: Floats, random: np.random.Generator, progress: Progress) -> Floats:
     """Intervals of places for the index and for each block."""
     formula = model.formula
-    scaled, tree = formula.scaled(model.data.values), formula.structure.tree
+    scaled, tree = model.scaled, formula.structure.tree
     bounds = []
     for node, (noise, held) in enumerate(zip(model.noise / formula.points, tree.under, strict=True)):
         stage = progress.part(node / len(model.noise), (node + 1) / len(model.noise))

@@ -78,10 +78,14 @@ def _profile(table: AuditedTable, row: int, peers: Ints) -> _Profile:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         median = np.nanmedian(parts[peers], axis=0) if len(peers) else np.full(len(signs), np.nan)
 
+    others = np.ascontiguousarray(parts[ranked].T)
+
     def percentiles(values: Floats) -> Floats:
-        leads = np.sign((values - parts[ranked]) * signs)
-        known = (~np.isnan(leads)).sum(axis=0)
-        return np.asarray(0.5 + np.nansum(leads, axis=0) / np.where(known, 2 * known, np.nan))
+        below, same, above = (
+            each(others, values[:, None]).sum(axis=1) for each in (np.less, np.equal, np.greater)
+        )
+        known = below + same + above
+        return np.asarray(0.5 + signs * (below - above) / np.where(known, 2 * known, np.nan))
 
     return _Profile(parts[row], median, percentiles(parts[row]), percentiles(median), signs)
 

@@ -25,7 +25,7 @@ def price_notices(view: View) -> list[Notice]:
     names, notices = view.model.formula.names, []
     if view.open_prices:
         growth = tuple(
-            msg("{name} ({rate:+.1%})", name=name, rate=float(view.growth[names.index(name)]))
+            msg("{name} ({rate:+.1%})", name=name, rate=float(view.model.growth[names.index(name)]))
             for name in view.open_prices
         )
         text = msg(

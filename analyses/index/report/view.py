@@ -9,8 +9,6 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.index.growth import common_growth
-from algorithms.index.scores import places
 from algorithms.index.tree import Tree
 from algorithms.index.uncertainty import change_margin
 from analyses.index.model import Model, blocks_of, chosen
@@ -18,7 +16,6 @@ from analyses.index.prepare.unit_names import name_positions, unit_positions
 from analyses.index.settings import Question
 from messages import Text, msg
 from tables.name_keys import name_key
-from tables.period_axis import spacing
 
 # Verdicts on a change, as codes.
 ROSE, FELL, WITHIN_NOISE, FILLED_IN, BY_PRICES, BY_ZERO, UNMEASURED = range(7)
@@ -36,9 +33,9 @@ class View:
     model: Model
     question: Question
 
-    @cached_property
+    @property
     def scaled(self) -> Floats:
-        return self.model.formula.scaled(self.model.data.values)
+        return self.model.scaled
 
     @property
     def tree(self) -> Tree:
@@ -81,10 +78,9 @@ class View:
         unnamed = msg("Other indicators") if len(self.group_names) > 1 else msg("All indicators")
         return tuple(name or unnamed for name in self.group_names)
 
-    @cached_property
+    @property
     def scores(self) -> Floats:
-        """Scores by periods by units. A score with no weights is NaN."""
-        return self.model.formula.points * self.tree.scores(self.scaled, self.model.formula.weights)
+        return self.model.scores
 
     @cached_property
     def digits(self) -> int:
@@ -93,9 +89,9 @@ class View:
         size = formula.points if formula.scales.bounded else np.abs(np.nan_to_num(self.scores[0])).max()
         return 1 if size >= _LARGE_SCALE else 3
 
-    @cached_property
+    @property
     def places(self) -> Floats:
-        return places(self.scores)
+        return self.model.places
 
     @cached_property
     def bounds(self) -> Floats:
@@ -171,16 +167,6 @@ class View:
         return change_margin(self.model.noise[0])
 
     @cached_property
-    def growth(self) -> Floats:
-        """Each indicator's growth a period, if it has weight and grows as current prices would make it."""
-        data, formula = self.model.data, self.model.formula
-        # A percentage is no sum of money.
-        possible = (formula.weights != 0) & [
-            "%" not in row.column and not row.deflator for row in formula.indicators
-        ]
-        return np.where(possible, common_growth(data.values, spacing(data.times)), np.nan)
-
-    @cached_property
     def in_current_prices(self) -> Bools:
         return self._named(self.question.current_prices)
 
@@ -188,8 +174,8 @@ class View:
     def open_prices(self) -> tuple[str, ...]:
         """The growing indicators of which the user has said nothing, fastest first."""
         told = self.in_current_prices | self._named(self.question.real_growth)
-        order = np.argsort(-self.growth, kind="stable")
-        return tuple(self.model.formula.names[i] for i in order if self.growth[i] > 0 and not told[i])
+        order = np.argsort(-self.model.growth, kind="stable")
+        return tuple(self.model.formula.names[i] for i in order if self.model.growth[i] > 0 and not told[i])
 
     @cached_property
     def maybe_inflated(self) -> Bools:
