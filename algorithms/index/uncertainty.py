@@ -20,6 +20,8 @@ _CELLS_AT_ONCE = 400_000
 _FEWEST_RESAMPLES = 40
 # In multiplications: about ten seconds.
 _RESAMPLING_BUDGET = 3e10
+# Cancel is checked between batches.
+_BATCH_BUDGET = 2e9
 
 
 def affordable_resamples(panel: Panel, wanted: int) -> int:
@@ -44,7 +46,8 @@ def resampled_weights(
 ) -> Floats:
     """The weights (draws, indicators) of those bootstrap resamples of whole units that give any."""
     periods, units, indicators = panel.scaled.shape
-    batch = max(1, _CELLS_AT_ONCE // max(units, periods * indicators**2))
+    batch = _CELLS_AT_ONCE // max(units, periods * indicators**2)
+    batch = max(1, min(batch, int(_BATCH_BUDGET / fit_cost(panel))))
     batches = []
     for start in range(0, resamples, batch):
         progress(start / resamples)

@@ -55,3 +55,13 @@ def test_variants_equal_fits_on_the_smaller_panels():
         fit_weights(scaled_panel(values[:7]), "stable").weights[0], abs=0.01
     )
     assert found["threshold", 3] == pytest.approx(fit_weights(panel, "stable", 3).weights[0])
+
+
+@pytest.mark.parametrize("samples", [2, 9])
+def test_a_resample_has_the_correlations_of_its_own_rows(samples):
+    random = np.random.default_rng(0)
+    values, drawn = random.random((3, 20, 4)), random.integers(20, size=(samples, 20))
+    panel = Panel(values, np.ones(values.shape, bool), np.zeros(4, int))
+    counts = np.array([np.bincount(each, minlength=20) for each in drawn], dtype=float)
+    expected = [[np.corrcoef(period[each].T) for period in values] for each in drawn]
+    assert panel.correlations(counts, 0) == pytest.approx(np.array(expected))
