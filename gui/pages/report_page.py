@@ -19,6 +19,7 @@ from gui.session.state import State
 from gui.tables.panel import TablePanel
 from gui.widgets.builders import button, column, frame, label, restyle, row, scrolling
 from gui.widgets.look import look, scaled, tr
+from gui.widgets.paint_delay import PaintDelay
 from messages import msg, plural
 from reports.charts import Areas, RowLink
 from reports.report import Page, Report
@@ -54,6 +55,7 @@ class ReportPage(QWidget):
                 None,
             )
         )
+        self._paint_delay = PaintDelay(self)
         self._lay_out()
         self.charts.view.picked.connect(self._select)
         self.charts.view.chosen.connect(self._focus_on)
@@ -109,6 +111,7 @@ class ReportPage(QWidget):
         # A chart that is resized after it is drawn has to be arranged and painted twice.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.charts.draw()
+        self._paint_delay.begin()
 
     @property
     def _has_long_names(self) -> bool:

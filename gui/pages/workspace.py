@@ -20,6 +20,7 @@ from gui.session.place import ANSWER, CHECKS, DATA, SET_UP
 from gui.session.session import Session
 from gui.session.state import State
 from gui.widgets.builders import column, row
+from gui.widgets.paint_delay import PaintDelay
 from messages import msg, plural
 from reports.report import Report
 
@@ -49,6 +50,7 @@ class Workspace(QWidget):
         self.data_page: DataPage | None = None
         self.setup_page: SetupPage | None = None
         self.checks_page: ChecksPage | None = None
+        self._paint_delay = PaintDelay(self._stack)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(self._say_working)
         session.replaced.connect(self._forget_data)
@@ -85,7 +87,10 @@ class Workspace(QWidget):
         self._stack.setContentsMargins(*((0, 0, 0, 0) if page in (DATA, SET_UP) else (10, 5, 10, 6)))
         if not working or page in (DATA, SET_UP):
             self._patience.stop()
+            before = self._stack.currentWidget()
             self._show(page, state)
+            if self._stack.currentWidget() not in (before, self.answer):
+                self._paint_delay.begin()
         elif self._page_drawn() != page:
             self._say_working()
         elif not self._patience.isActive():

@@ -16,9 +16,9 @@ from messages.faults import lacks_memory
 
 T = TypeVar("T")
 _MILLISECONDS_BETWEEN_REPORTS = 50
+_LONGEST_WAIT_SECONDS = 0.1
 
 
-# A library or a thread that cannot be given memory says so only in words.
 def out_of_memory() -> Problem:
     text = msg(
         "The computer has run out of memory. Your files and your set-up are as they were. "
@@ -45,7 +45,7 @@ class _Worker(QThread):
 
     def __init__(self, job: Callable[[Progress], Any], label: Message | None) -> None:
         super().__init__()
-        self.cancelled = threading.Event()
+        self.cancelled, self._may_begin = threading.Event(), threading.Event()
         self.value: Any = None
         self.error: Exception | None = None
         self.progress: tuple[float, Any] = (0.0, label)
@@ -53,9 +53,12 @@ class _Worker(QThread):
         self._job: Callable[[Progress], Any] | None = job
         self.alive.add(self)
         self.finished.connect(self.ended)
+        QTimer.singleShot(0, self, self._may_begin.set)
 
     def run(self) -> None:
         assert self._job is not None
+        # What the window does on starting a job would take twice as long beside a busy worker.
+        self._may_begin.wait(_LONGEST_WAIT_SECONDS)
         self.value, self.error = outcome_of(self._job, Progress(self._report, label=self.progress[1]))
 
     def _report(self, share: float, label: object) -> None:

@@ -43,8 +43,11 @@ class ColumnsModel(GridModel):
         self._settings: Any = None
         self._used: Collection[str] = ()
         self._search = ""
+        self._samples: dict[str, str] = {}
 
     def show_settings(self, settings: Any, table: Table | None, used: Collection[str]) -> None:
+        if table is not self._table:
+            self._samples = {}
         self._settings, self._table, self._used = settings, table, used
         self.roles_by_name = {}
         for role in self.roles:
@@ -112,11 +115,13 @@ class ColumnsModel(GridModel):
         column = self.column(name)
         if column is None:
             return None
+        if name not in self._samples:
+            self._samples[name] = _sample(column)
         if role == DISPLAY:
-            return _sample(column)
+            return self._samples[name]
         empty = int((~column.present).sum()) - len(column.strays)
         count = plural("{count:,} empty cell", "{count:,} empty cells", count=max(empty, 0))
-        return tooltip(f"{_sample(column)}\n{tr(count)}")
+        return tooltip(f"{self._samples[name]}\n{tr(count)}")
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) if self.editable else READ_ONLY

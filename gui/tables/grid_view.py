@@ -1,13 +1,14 @@
 """The table view that every grid in the window starts from."""
 
+import heapq
+
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gui.widgets.look import scaled, tr
 from messages import Text
 
-_SAMPLED_ROWS = 25
-_MEASURED_COLUMNS = 40
+_SAMPLED_ROWS, _MEASURED_TEXTS, _MEASURED_COLUMNS = 20, 4, 40
 
 
 class GridView(QTableView):
@@ -37,7 +38,8 @@ class GridView(QTableView):
         rows = range(0, model.rowCount(), max(model.rowCount() // _SAMPLED_ROWS, 1))
         for column in range(min(model.columnCount(), _MEASURED_COLUMNS)):
             header = width_of(str(model.headerData(column, Qt.Orientation.Horizontal))) + scaled(28)
-            cells = (width_of(str(model.data(model.index(row, column)) or "")) + scaled(20) for row in rows)
+            texts = {str(model.data(model.createIndex(row, column)) or "") for row in rows}
+            cells = (width_of(text) + scaled(20) for text in heapq.nlargest(_MEASURED_TEXTS, texts, key=len))
             self.setColumnWidth(column, min(max([scaled(narrowest), header, *cells]), scaled(widest)))
 
     def selected_rows(self) -> list[int]:

@@ -12,20 +12,23 @@ from gui.widgets.look import look, tr
 from gui.widgets.numbers import parse_number, typed_form
 from messages import msg
 from reports.report import ResultTable
-from reports.values import cell_text, is_numeric
+from reports.values import cell_texts, is_numeric
 from tables.table import CellEdit
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_RIGHT_WRAPPED = int(RIGHT | Qt.TextFlag.TextWordWrap)
+_RIGHT, _RIGHT_WRAPPED = int(RIGHT), int(RIGHT | Qt.TextFlag.TextWordWrap)
 READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 # Plain ints: `data` runs thousands of times a repaint, and comparing enum members is slow.
 DISPLAY, EDIT, TOOLTIP = Role.DisplayRole.value, Role.EditRole.value, Role.ToolTipRole.value
 ALIGNMENT, BACKGROUND = Role.TextAlignmentRole.value, Role.BackgroundRole.value
 FOREGROUND, FONT = Role.ForegroundRole.value, Role.FontRole.value
+_ANSWERED = frozenset((DISPLAY, EDIT, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND, FONT))
+# Numbers are formatted several times quicker together than one by one.
+_ROWS_A_BLOCK = 16
 
 
 def bold_font() -> QFont:
@@ -45,7 +48,7 @@ class ResultModel(QAbstractTableModel):
         # Kept, since every repaint asks for them again.
         self.titles: list[str] = []
         self._numeric: list[bool] = []
-        self._texts: dict[tuple[int, int], str] = {}
+        self._texts: dict[tuple[int, int], list[str]] = {}
 
     def show_rows(self, table: ResultTable | None, rows: Ints) -> None:
         self.beginResetModel()
@@ -63,34 +66,26 @@ class ResultModel(QAbstractTableModel):
         return 0 if self.table is None else len(self.table.columns)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if self.table is None or role not in (
-            DISPLAY,
-            ALIGNMENT,
-            BACKGROUND,
-            FOREGROUND,
-            TOOLTIP,
-            EDIT,
-            FONT,
-        ):
+        if (table := self.table) is None or role not in _ANSWERED:
             return None
-        section = index.column()
         if role == ALIGNMENT:
-            return RIGHT if self._numeric[section] else None
-        column, row = self.table.columns[section], self.rows.item(index.row())
+            return _RIGHT if self._numeric[index.column()] else None
+        if role == FOREGROUND:
+            return QColor(look().theme.accent) if table.columns[index.column()].edits else None
+        row = self.rows.item(position := index.row())
         if role == FONT:
-            return bold_font() if row == self.table.focus_row else None
-        if role == BACKGROUND and row == self.table.focus_row:
+            return bold_font() if row == table.focus_row else None
+        if role == BACKGROUND and row == table.focus_row:
             return QColor(look().theme.tint)
         if role == BACKGROUND:
-            marked = self.table.marked is not None and self.table.marked[row]
-            return QColor(look().theme.marked) if marked else None
-        if role == FOREGROUND:
-            return QColor(look().theme.accent) if column.edits else None
-        if role == EDIT and is_numeric(column):
-            return typed_form(float(np.asarray(column.values)[row]))
-        if (text := self._texts.get((row, section))) is None:
-            text = self._texts[row, section] = cell_text(column, row, look().language)
-        return tooltip(text) if role == TOOLTIP else text
+            return QColor(look().theme.marked) if table.marked is not None and table.marked[row] else None
+        section, (block, within) = index.column(), divmod(position, _ROWS_A_BLOCK)
+        if role == EDIT and self._numeric[section]:
+            return typed_form(float(np.asarray(table.columns[section].values)[row]))
+        if (texts := self._texts.get((block, section))) is None:
+            rows = self.rows[position - within :][:_ROWS_A_BLOCK].tolist()
+            texts = self._texts[block, section] = cell_texts(table.columns[section], rows, look().language)
+        return tooltip(texts[within]) if role == TOOLTIP else texts[within]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         vertical = orientation == Qt.Orientation.Vertical

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
+from algorithms.arrays import Floats
 from gui.tables.grid_view import GridView
 from gui.tables.model import ResultModel, bold_font
 from gui.widgets.look import look, scaled
@@ -20,12 +21,19 @@ _HEADER_LINES = 2
 _TEXT_SHARE, _LEAST_TEXT_WIDTH = 0.62, 220
 # Where most names are longer than that, wrapping would leave few rows, so only this is kept for figures.
 _LEAST_FOR_FIGURES, _USUAL_QUANTILE = 130, 0.7
-_SAMPLED_ROWS, _MEASURED_TEXTS, _MANY_ROWS = 300, 4, 12
+_SAMPLED_ROWS, _MEASURED_TEXTS, _MANY_ROWS = 100, 4, 12
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 def _sample(count: int) -> list[int]:
     return list(range(0, count, max(count // _SAMPLED_ROWS, 1)))
+
+
+def _extremes(numbers: Floats) -> list[int]:
+    """The rows of the least and the greatest."""
+    if not (known := np.isfinite(numbers)).all():
+        numbers = np.where(known, numbers, 0)
+    return [int(numbers.argmin()), int(numbers.argmax())]
 
 
 class ResultView(GridView):
@@ -79,8 +87,7 @@ class ResultView(GridView):
         count = len(column.values)
         rows = _sample(count)
         if is_numeric(column) and count:
-            numbers = np.nan_to_num(np.asarray(column.values, dtype=float), posinf=0, neginf=0)
-            rows = [*rows[:: max(len(rows) // 12, 1)], int(numbers.argmin()), int(numbers.argmax())]
+            rows = [*rows[:: max(len(rows) // 12, 1)], *_extremes(np.ascontiguousarray(column.values))]
         longest = heapq.nlargest(_MEASURED_TEXTS, set(cell_texts(column, rows, look().language)), key=len)
         # The row in focus is bold.
         metrics = QFontMetrics(bold_font()) if is_numeric(column) else self.fontMetrics()

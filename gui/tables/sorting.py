@@ -23,6 +23,8 @@ _TABLE = "<meta charset='utf-8'><table border='1' style='border-collapse:collaps
 _NUMBER_CELL = "<td align='right'>"
 # Excel reads this style as "text", and would otherwise turn 2020/21 or =1+1 into something else.
 _TEXT_CELL = "<td style='mso-number-format:\"\\@\"'>"
+# The first rows nearly always show that a column is not empty.
+_HEAD_THEN_ALL = (slice(50), slice(None))
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -35,8 +37,11 @@ def without_empty_columns(table: ResultTable) -> ResultTable:
 def _has_values(column: ResultColumn) -> bool:
     values = column.values
     if isinstance(values, Coded):
-        return any(values.labels[code] for code in np.unique(values.codes[values.codes >= 0]).tolist())
-    return bool(np.isfinite(np.asarray(values)).any()) if is_numeric(column) else any(values)
+        parts = (values.codes[part] for part in _HEAD_THEN_ALL)
+        return any(values.labels[code] for codes in parts for code in np.unique(codes[codes >= 0]).tolist())
+    if is_numeric(column):
+        return any(np.isfinite(np.asarray(values)[part]).any() for part in _HEAD_THEN_ALL)
+    return any(values)
 
 
 def arranged(

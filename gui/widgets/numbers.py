@@ -19,7 +19,7 @@ def typed_form(number: float | None) -> str:
     if number is None or math.isnan(number):
         return ""
     digits = f"{number:.12g}"
-    if 1e-12 < abs(number) < 1e15:
+    if "e" in digits and 1e-12 < abs(number) < 1e15:
         digits = f"{Decimal(digits):f}"
     return digits.replace(".", look().language.decimal_mark)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 from algorithms.arrays import Floats
 from render.charts.axes import CategoryAxis, Span
 from render.charts.frame import Frame
-from render.charts.items import Scatter
+from render.charts.items import Curve, Scatter
 from render.charts.layer import Layer
 from render.charts.layers import LayerMaker
 from render.charts.legend import Legend
@@ -88,8 +88,12 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
             for item in layer.items:
                 if isinstance(item, Scatter):
                     item.thin(self.box.viewRect(), len(layer.x) / max(points, 1))
+                elif isinstance(item, Curve):
+                    item.thin(self.box.viewRect())
         if self.frame.isVisible() and not self.chart.y.categories:
             self._arrange(self.box.viewRange()[1])
+        # Left to the painting, this would move the items and so ask for a second one.
+        self.box.updateMatrix()
 
     def _arrange(self, y: Span) -> None:
         area = QRectF(6, 4, max(self.width(), 120) - 12, max(self.height(), 100) - 8)

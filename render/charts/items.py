@@ -1,4 +1,4 @@
-"""Plot items that pyqtgraph lacks: a scatter that stays quick, a heat map with text, and a grip."""
+"""Plot items that pyqtgraph lacks: a scatter and a line that stay quick, a heat map with text, and a grip."""
 
 from typing import Any
 
@@ -7,11 +7,14 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from render.charts.style import ChartStyle
 from reports.charts import HeatMap
 
 _MOST_POINTS = 5000
+# Past this many vertices, smoothing a line's edges would stall the window.
+_MOST_VERTICES = 2500
+_COLUMNS = 1000
 
 
 class Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
@@ -40,6 +43,38 @@ class Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
             )
             shown, cells = first[first >= 0], cells * 3 // 4
         self.setData(x=self._x[shown], y=self._y[shown])
+
+
+class Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    """A line of any length, drawn with only the vertices that the view can show."""
+
+    def __init__(self, x: Floats, y: Floats, **style: Any) -> None:
+        super().__init__(connect="finite", **style)
+        self._x, self._y = x, y
+        if len(x) <= _MOST_VERTICES:
+            self.updateData(x=x, y=y, antialias=True)
+
+    def thin(self, view: QRectF) -> None:
+        if len(self._x) > _MOST_VERTICES:
+            shown = outline_vertices(self._x, self._y, view.left(), view.right())
+            self.updateData(x=self._x[shown], y=self._y[shown], antialias=len(shown) <= _MOST_VERTICES)
+
+
+def outline_vertices(x: Floats, y: Floats, left: float, right: float) -> Ints:
+    """Of vertices that follow each other within a narrow column: the first, last, lowest and highest.
+
+    This is the M4 aggregation of Jugel and others (2014).
+    """
+    columns = np.clip(np.floor((x - left) / (right - left) * _COLUMNS), -1, _COLUMNS)
+    # A gap differs from everything, so it is a run of its own and stays.
+    columns[~np.isfinite(y)] = np.nan
+    begins = np.concatenate([[True], columns[1:] != columns[:-1]])
+    starts, runs = np.flatnonzero(begins), np.cumsum(begins) - 1
+    kept = begins | np.roll(begins, -1)
+    for extreme in (np.minimum, np.maximum):
+        found = np.flatnonzero(y == extreme.reduceat(y, starts)[runs])
+        kept[found[np.diff(runs[found], prepend=-1) > 0]] = True
+    return np.flatnonzero(kept)
 
 
 class PixelItem(pg.GraphicsObject):  # type: ignore[misc]

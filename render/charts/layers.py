@@ -11,7 +11,7 @@ from algorithms.arrays import Floats
 from messages import msg
 from render.charts.areas import AreaShapes
 from render.charts.bars import BarMaker
-from render.charts.items import HeatCells, Scatter
+from render.charts.items import Curve, HeatCells, Scatter
 from render.charts.layer import Layer, Maker
 from render.charts.legend import Swatch
 from render.charts.style import ChartStyle
@@ -20,8 +20,6 @@ from reports.chart_geometry import focus_categories, last_point
 from reports.charts import Areas, Bars, Chart, Guide, HeatMap, Line, Points, Series
 
 _MOST_TAGS = 12
-# Past this many vertices, smoothing a line's edges would stall the window.
-_MOST_SMOOTH_VERTICES = 2500
 
 
 class LayerMaker(Maker):
@@ -84,8 +82,7 @@ class LayerMaker(Maker):
         ):
             # One line is not the faint background that hundreds are.
             pen = self._style.pen(self._style.colour("muted"), 1.8, (3, 2.5) if series.dashed else ())
-        smooth = len(series.x) <= _MOST_SMOOTH_VERTICES
-        curve = pg.PlotCurveItem(series.x, series.y, pen=pen, connect="finite", antialias=smooth)
+        curve = Curve(series.x, series.y, pen=pen)
         curve.setZValue({"muted": 3, "focus": 22}.get(str(series.tone), 20))
         items = [curve]
         reach: tuple[Floats, ...] = ()
