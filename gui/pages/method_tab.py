@@ -1,11 +1,15 @@
 """One method's tab: a welcome while it is empty, then its pages."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from gui.actions.commands import Commands
 from gui.pages.welcome import welcome_page
-from gui.pages.workspace import Workspace
 from gui.session.session import Session
+
+if TYPE_CHECKING:
+    from gui.pages.workspace import Workspace
 
 
 class MethodTab(QStackedWidget):
@@ -24,6 +28,8 @@ class MethodTab(QStackedWidget):
             self._drop_workspace()
             return
         if self.workspace is None:
+            from gui.pages.workspace import Workspace
+
             self.workspace = Workspace(self._session, self._commands, self._export_menu)
             self.addWidget(self.workspace)
             self.setCurrentWidget(self.workspace)

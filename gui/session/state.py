@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from gui.session.file_versions import FileVersion
 from messages import Problem
 from reports.report import Answer
-from sheets.source import Source
 from tables.table import Table
 from tables.titles import titles_of
 
 if TYPE_CHECKING:
     from projects.dataset import ReadSources
     from projects.project import Project, ProjectSource, Result
+    from sheets.source import Source
     from tables.propose import Proposal
 
 

@@ -1,7 +1,6 @@
 """Starts the window: the application, its log, and what happens on a bug."""
 
 import argparse
-import gc
 import logging
 import sys
 import traceback
@@ -15,9 +14,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from gui.session.worker import out_of_memory
-from gui.shell.main_window import MainWindow
-from gui.shell.self_check import self_check
-from gui.shell.termination import Termination
+from gui.shell.garbage import GarbageCollector
+from gui.shell.preload import Preload
 from gui.widgets.builders import ask
 from gui.widgets.preferences import data_folder
 from gui.widgets.style import ICONS
@@ -43,12 +41,20 @@ def run(arguments: Sequence[str]) -> int:
     # A log that cannot be written is no reason for a traceback.
     logging.raiseExceptions = False
     if options.self_check:
+        from gui.shell.self_check import self_check
+
         return self_check(options.lang)
+    # Only now: with the garbage collector off, the libraries load sooner.
+    from gui.shell.main_window import MainWindow
+    from gui.shell.termination import Termination
+
     sys.excepthook = BugReporter()
     window = MainWindow(options.lang)
     Termination(application, window)
+    preload = Preload(window)
     window.show()
     if options.files:
+        preload.finish()
         window.commands.open(*options.files)
     QTimer.singleShot(0, window, window.recovery.offer)
     return application.exec()
@@ -63,20 +69,8 @@ def start_application() -> QApplication:
     application.setWindowIcon(QIcon(str(ICONS / "merilo.svg")))
     # A repaint takes Python's lock hundreds of times, and waits this long for a busy worker each time.
     sys.setswitchinterval(0.0002)
-    # A widget in a reference cycle is destroyed by whichever thread collects it, so only this one may.
-    gc.disable()
-    gc.freeze()
-    # The timer also gives Python its turn to handle a signal while the window is idle.
-    collector = QTimer(application, interval=1000)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    GarbageCollector(application)
     return application
-
-
-def _collect_garbage() -> None:
-    young, middle, old = gc.get_count()
-    if young > 1000:
-        gc.collect(2 if old >= 10 else 1 if middle >= 5 else 0)
 
 
 class BugReporter:

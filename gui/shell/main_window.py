@@ -1,5 +1,9 @@
 """The main window: four tabs over one set of commands."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
@@ -7,7 +11,6 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from analyses.catalog import METHODS
 from gui.actions.commands import Commands
 from gui.pages.method_tab import MethodTab
-from gui.pages.workspace import Workspace
 from gui.session.worker import Runner, stop_all_work
 from gui.shell.appearance import Appearance
 from gui.shell.menus import Menus
@@ -18,6 +21,9 @@ from gui.widgets.look import tr
 from gui.widgets.tabs import IdTabs
 from messages import msg
 from reports.charts import Chart
+
+if TYPE_CHECKING:
+    from gui.pages.workspace import Workspace
 
 
 class MainWindow(QMainWindow):

@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from messages import Language
-from render.charts.canvas import ChartCanvas
 from render.jobs import Job
 from render.theme import Look
 from reports.chart_geometry import areas_of
@@ -34,6 +33,8 @@ def picture_size(chart: Chart, width: int = _WIDTH, height: int = _HEIGHT) -> QS
 
 
 def _paint(chart: Chart, language: Language, size: QSize, device: QPaintDevice) -> None:
+    from render.charts.canvas import ChartCanvas
+
     canvas = ChartCanvas(Look(language), device.devicePixelRatio())
     canvas.resize(size)
     canvas.show_chart(chart)

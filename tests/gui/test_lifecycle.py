@@ -176,8 +176,9 @@ def test_a_bug_is_logged_and_reported_and_the_window_stays_up(user, monkeypatch,
 
 def test_the_window_starts_without_the_heavy_libraries():
     code = (
-        "import sys, gui.shell.app; "
-        "print([*{'scipy', 'sklearn', 'xlsxwriter', 'pandas', 'tables.steps'} & {*sys.modules}])"
+        "import sys, gui.shell.app, gui.shell.main_window; "
+        "heavy = {'scipy', 'sklearn', 'xlsxwriter', 'pandas', 'pyqtgraph', 'tables.steps'}; "
+        "print([*heavy & {*sys.modules}])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "[]"

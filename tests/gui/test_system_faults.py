@@ -24,7 +24,7 @@ import os, signal, sys, time
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-import projects.saving, gui.shell.app, gui.shell.recovery, main
+import projects.saving, gui.shell.main_window, gui.shell.recovery, main
 from reports.files import atomic_write
 
 def endless(result, path, language, form, progress, **_):
@@ -34,7 +34,7 @@ def endless(result, path, language, form, progress, **_):
             progress(0)
             time.sleep(0.01)
 
-class Window(gui.shell.app.MainWindow):
+class Window(gui.shell.main_window.MainWindow):
     def show(self):
         QTimer(self, interval=20, timeout=self.act).start()
 
@@ -47,7 +47,7 @@ class Window(gui.shell.app.MainWindow):
             session.change_setting("seed", 77)
 
 folder = Path(sys.argv[1]).parent
-projects.saving.save_result, gui.shell.app.MainWindow = endless, Window
+projects.saving.save_result, gui.shell.main_window.MainWindow = endless, Window
 gui.shell.recovery._DELAY_MILLISECONDS = 10**6
 main.main([sys.argv[1]])
 """
