@@ -46,16 +46,16 @@ class SetupPage(QWidget):
         in_table = {role.field for role in self.view.columns.roles if role.grid_value is None}
         basic = form_options(settings, advanced=False)
         self.basic = OptionForm({name: basic[name] for name in basic if name not in in_table}, across=4)
-        self.advanced = OptionForm(form_options(settings, advanced=True))
-        for form in (self.basic, self.advanced):
-            form.edited.connect(session.change_setting)
-            form.grid_requested.connect(self.edit_grid)
-        options = frame(column(scrolling(column(self.advanced, None, margins=(12, 10, 12, 10)))), "card")
-        options.setFixedWidth(scaled(272))
-        options.hide()
+        self._forms: list[OptionForm] = []
+        self._connect(self.basic)
+        self.advanced: OptionForm | None = None
+        self._options_column = column()
+        self._options = frame(self._options_column, "card")
+        self._options.setFixedWidth(scaled(272))
+        self._options.hide()
         self.method_options = button(msg("Method options"))
         self.method_options.setCheckable(True)
-        self.method_options.toggled.connect(options.setVisible)
+        self.method_options.toggled.connect(self._show_options)
 
         self._request = label("", "strong")
         self._lead = label(selectable=True)
@@ -72,18 +72,33 @@ class SetupPage(QWidget):
         tools.setStretch(1, 1)
         self.overruled = label("", "quiet")
         self._others = frame(column(self.basic, self.overruled, margins=(12, 8, 12, 10)), "card")
-        body = row(frame(column(self.view, margins=(3, 3, 3, 3)), "card"), options, spacing=8)
+        body = row(frame(column(self.view, margins=(3, 3, 3, 3)), "card"), self._options, spacing=8)
         body.setStretch(0, 1)
         layout = column(self.source, self._banner, tools, body, self._others, spacing=8, margins=(8, 8, 8, 8))
         layout.setStretch(3, 1)
         self.setLayout(layout)
+
+    def _connect(self, form: OptionForm) -> None:
+        form.edited.connect(self._session.change_setting)
+        form.grid_requested.connect(self.edit_grid)
+        self._forms.append(form)
+
+    def _show_options(self, shown: bool) -> None:
+        """Few open them, so their form is made only then."""
+        if self.advanced is None and (state := self._session.state) is not None:
+            self.advanced = OptionForm(form_options(type(state.project.settings), advanced=True))
+            self._connect(self.advanced)
+            self._options_column.addWidget(scrolling(column(self.advanced, None, margins=(12, 10, 12, 10))))
+            self._instead = None
+            self.show_state(state)
+        self._options.setVisible(shown)
 
     def show_state(self, state: State) -> None:
         self.source.show_state(state)
         settings, table = state.project.settings, state.table
         editable = table is not None and state.can_refit
         self.view.columns.editable = editable
-        for form in (self.basic, self.advanced):
+        for form in self._forms:
             form.setEnabled(editable)
         if self._shown[0] is not settings or self._shown[1] is not table:
             had_rows = any(self.view.columns.rows)
@@ -96,7 +111,7 @@ class SetupPage(QWidget):
         if (instead := _overruled(state)) != self._instead:
             self._instead = instead
             in_force = replace(settings, **{name: value for name, (value, _) in instead.items()})
-            for form in (self.basic, self.advanced):
+            for form in self._forms:
                 form.show_settings(in_force, table)
             self._others.setVisible(self.basic.shows_anything)
             self.overruled.setText(" ".join(tr(reason) for _, reason in instead.values()))

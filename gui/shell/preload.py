@@ -7,7 +7,11 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
 
 _CLASSES_A_STEP = 20
-_MODULES = ("pyqtgraph", "gui.pages.workspace", "gui.setup.page", "gui.pages.data_page")
+# The first few are pyqtgraph's own imports, which would make its step too long.
+_MODULES = (
+    *("pydoc", "multiprocessing.connection", "subprocess", "importlib.resources", "pyqtgraph"),
+    *("gui.pages.workspace", "gui.setup.page", "tables.steps", "gui.pages.data_page", "render.pdf"),
+)
 
 
 class Preload(QTimer):

@@ -62,6 +62,7 @@ def test_cancel_frees_the_window_stops_the_work_and_keeps_the_set_up(user, runni
 def test_a_setting_changed_during_a_run_shows_only_the_newer_result(user, running):
     shown = []
     user.session.changed.connect(lambda: shown.append(user.session.result))
+    user.setup_page().method_options.click()
     field = user.setup_page().advanced.editors["reliability"].field
     field.line.setText("0,8")
     field.line.editingFinished.emit()
