@@ -1,4 +1,4 @@
-"""The real window: start-up, a changed setting, page or question, Cancel, and stalls at 100,000 rows."""
+"""The real window: start-up, a changed setting, page or question, documents, Cancel, and stalls."""
 
 import gc
 import os
@@ -44,6 +44,19 @@ from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda application: (application.processEvents(), os._exit(0))
 main.main([])
 """
+PRELOAD = """
+import os, time, main
+from PySide6.QtWidgets import QApplication
+from gui.shell.preload import Preload
+def watch(application):
+    application.processEvents()
+    preload, ticks = application.activeWindow().findChild(Preload), [time.perf_counter()]
+    while preload.isActive():
+        application.processEvents(); ticks.append(time.perf_counter())
+    print(ticks[-1] - ticks[0], max(b - a for a, b in zip(ticks, ticks[1:])), flush=True); os._exit(0)
+QApplication.exec = watch
+main.main([])
+"""
 # A setting that forces a refit, and values to step it through.
 CHANGES = {
     "audit": ("seed", range(1, 10)),
@@ -52,6 +65,7 @@ CHANGES = {
     "index": ("threshold", np.linspace(1.8, 2.6, 9).tolist()),
 }
 PAPER_SIZES = {"audit": (100, 9), "curve": (900, 4), "screen": (800, 172), "index": (850, 39)}
+DOCUMENTS = {"PDF": ".pdf", "Word report": ".docx", "slides": ".pptx"}
 # Shapes that the generated tables lack.
 REAL_FILES = (
     ("audit", "rankings/qs_subjects_2024_original.xlsx", "60 sheets"),
@@ -67,7 +81,7 @@ def run() -> Iterator[Row]:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MERILO_HOME"] = folder
-        yield _start_up()
+        yield from _start_up()
         start_application()
         window = MainWindow("en")
         window.resize(1366, 768)
@@ -88,16 +102,22 @@ def run() -> Iterator[Row]:
         gc.enable()
 
 
-def _start_up() -> Row:
+def _start_up() -> Iterator[Row]:
     def once(code: str) -> float:
         start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-c", code], check=True, capture_output=True, cwd=Path(__file__).parents[1]
-        )
+        _output(code)
         return time.perf_counter() - start
 
     ours, bare = np.median([(once(OUR_WINDOW), once(BARE_WINDOW)) for _ in range(11)], axis=0)
-    return Row("Start to a usable window", ours, "s", "bare window", bare, "≥ 0.67")
+    yield Row("Start to a usable window", ours, "s", "bare window", bare, "≥ 0.67")
+    seconds, stall = np.median([list(map(float, _output(PRELOAD).split())) for _ in range(5)], axis=0)
+    yield Row("After the start: loading the charts and pages", seconds)
+    yield Row("After the start: longest stall", 1000 * stall, "ms", target="≤ 100 ms")
+
+
+def _output(code: str) -> bytes:
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[1]).stdout
 
 
 def _watch(
@@ -186,13 +206,15 @@ def _redraws(window: MainWindow) -> Iterator[Row]:
         start = time.process_time()
         act()
         settle()
+        # The page is painted a turn of the event loop after it is filled.
+        settle()
         return 1000 * (time.process_time() - start)
 
-    pages = window.workspace.pages.ids[2:]
+    pages = window.workspace.pages.ids
     for _ in range(3):
         for page in pages:
             turns.setdefault(page, []).append(cost(partial(session.turn_to, page)))
-    for page in pages[:-1]:
+    for page in pages[2:-1]:
         session.turn_to(page)
         settle()
         for name, act in _questions(window):
@@ -217,7 +239,7 @@ def _operations(window: MainWindow, path: Path, folder: Path) -> Iterator[tuple[
         yield "all sheets", lambda: session.change_reading(ReadingChoices(all_sheets=True))
     yield "confirm", lambda: _confirm(window)
     workspace = window.workspace
-    for page in workspace.pages.ids[1:]:
+    for page in workspace.pages.ids:
         yield f"page {page}", partial(session.turn_to, page)
         if workspace.shows_answer:
             for chart in workspace.charts.tabs.ids[1:]:
@@ -240,7 +262,8 @@ def _operations(window: MainWindow, path: Path, folder: Path) -> Iterator[tuple[
         ),
     )
     dialogs[0].deleteLater()
-    yield "brief", lambda: commands.exports.write_brief(saved.with_suffix(".pdf"))
+    for kind, suffix in DOCUMENTS.items():
+        yield kind, partial(commands.exports.write_brief, saved.with_suffix(suffix))
     yield "save", lambda: commands.exports.write_workbook(saved, "project")
     yield "reopen", lambda: commands.open(saved)
     if session.state.project.analysis.apply is not None:
@@ -253,7 +276,7 @@ def _large_table(window: MainWindow, path: Path) -> Iterator[Row]:
     method = session.method.id
     for name, act in _operations(window, path, path.parent):
         seconds, stalls[name] = _watch(act)
-        if seconds > 0.5 or stalls[name] > 0.1:
+        if seconds > 0.5 or stalls[name] > 0.1 or name in DOCUMENTS:
             yield Row(
                 f"{method}, {LARGE:,} rows: {name} (longest stall {1000 * stalls[name]:.0f} ms)", seconds
             )
@@ -271,7 +294,7 @@ def _large_table(window: MainWindow, path: Path) -> Iterator[Row]:
             lambda deadline=deadline: time.perf_counter() > deadline,
         )
         waits.append(_watch(window.status.cancel.click)[0])
-    yield Row(f"{method}, {LARGE:,} rows: Cancel to the end of the work", max(waits), target="≤ 1 s")
+    yield Row(f"{method}, {LARGE:,} rows: Cancel to the end of the work", max(waits), target="≤ 0.3 s")
 
 
 def _write_marks(folder: Path) -> tuple[Path, Path]:

@@ -17,7 +17,7 @@ from gui.widgets.look import look, scaled, tr
 from messages import Text, msg
 
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space, Qt.Key.Key_F2)
-_CELL_PADDING = 22
+_CELL_PADDING, _ROW_HEIGHT = 22, 25
 _WRAPPED = (
     Qt.AlignmentFlag.AlignLeft.value | Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextWordWrap.value
 )
@@ -38,6 +38,7 @@ class ColumnsView(GridEditor):
         # The names stand in the header, so that they stay in view while the fields scroll.
         names, theme = self.verticalHeader(), look().theme
         names.show()
+        names.setDefaultSectionSize(scaled(_ROW_HEIGHT))
         names.setDefaultAlignment(Qt.AlignmentFlag(_WRAPPED))
         names.setStyleSheet(
             f"QHeaderView::section {{ background: {theme.surface}; color: {theme.text}; padding: 0 6px; }}"
@@ -64,7 +65,7 @@ class ColumnsView(GridEditor):
         room = QRect(0, 0, self.verticalHeader().width() - _CELL_PADDING, 0)
         for row, name in enumerate(self.columns.names):
             height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, name).height()
-            self.setRowHeight(row, max(least, height + 6))
+            self.setRowHeight(row, max(least, height + 4))
 
     def keeps_selection(self, index: Index) -> bool:
         return True

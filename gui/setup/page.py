@@ -92,6 +92,12 @@ class SetupPage(QWidget):
             self._instead = None
             self.show_state(state)
         self._options.setVisible(shown)
+        self._show_others()
+
+    def _show_others(self) -> None:
+        """While the list is to be confirmed it has their room, and they open with the method's options."""
+        wanted = self.method_options.isChecked() or not self._proposal
+        self._others.setVisible(wanted and self.basic.shows_anything)
 
     def show_state(self, state: State) -> None:
         self.source.show_state(state)
@@ -113,10 +119,10 @@ class SetupPage(QWidget):
             in_force = replace(settings, **{name: value for name, (value, _) in instead.items()})
             for form in self._forms:
                 form.show_settings(in_force, table)
-            self._others.setVisible(self.basic.shows_anything)
             self.overruled.setText(" ".join(tr(reason) for _, reason in instead.values()))
             self.overruled.setVisible(bool(instead))
         self._show_request(state)
+        self._show_others()
 
     def _show_request(self, state: State) -> None:
         if isinstance(state.problem, NeedsConfirmation):

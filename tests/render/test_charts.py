@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -160,3 +160,17 @@ def test_pictures_of_a_map_have_its_colours_and_name_the_focus(qapp):
     seen = {image.pixelColor(x, y).name() for x in range(0, image.width(), 40) for y in range(200, 900, 40)}
     assert set(area_colours(drawn.series[0], EN).fills) <= seen
     assert b"&lt;b&gt;City: 9" in chart_svg(replace(drawn, caption=None), EN)
+
+
+@pytest.mark.parametrize("view", [(0, 1), (0.4, 0.41)])
+def test_a_long_line_keeps_its_ends_gaps_and_every_peak_in_view(canvas, view):
+    x, y = np.linspace(0, 1, 100_000), np.random.default_rng(0).normal(size=100_000)
+    y[40_500] = np.nan
+    canvas.show_chart(chart(Line(x, y)))
+    canvas.show_range(view, (-5, 5))
+    drawn_x, drawn_y = canvas.layers[0].items[0].getData()
+    assert len(drawn_x) < 4100
+    assert (drawn_x[0], drawn_x[-1], np.isnan(drawn_y).sum()) == (0, 1, 1)
+    for left, right in pairwise(np.linspace(*view, 11)):
+        every, drawn = y[(x >= left) & (x < right)], drawn_y[(drawn_x >= left) & (drawn_x < right)]
+        assert (np.nanmin(drawn), np.nanmax(drawn)) == (np.nanmin(every), np.nanmax(every))
