@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from algorithms.index.panel import Panel
 from algorithms.index.robustness import alternative_weights
 from algorithms.index.scores import influence, places, scores
 from algorithms.index.simulate import simulate_panel
