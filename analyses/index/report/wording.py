@@ -70,7 +70,7 @@ def value_format(values: Floats, *, mixed: bool = True) -> str:
     most = 2 if least < 100 else 1 if least < 1000 else 0
     decimals = next((each for each in range(most) if np.allclose(sizes, sizes.round(each), 1e-12, 0)), most)
     # Among values of unlike sizes, the decimals that the small ones need would pad the large ones.
-    return "" if least < 0.1 or (mixed and decimals == 2 and sizes.max() >= 100 * least) else f",.{decimals}f"
+    return "" if least < 0.1 or (mixed and decimals and sizes.max() >= 100 * least) else f",.{decimals}f"
 
 
 def amount(number: float, *, signed: bool = False) -> Message:

@@ -6,6 +6,7 @@ import pytest
 from algorithms.progress import SILENT, Cancelled, Progress
 from analyses.analysis import NeedsConfirmation
 from analyses.index import ANALYSIS
+from analyses.index.report.wording import value_format
 from analyses.index.settings import Settings
 from messages import LANGUAGES
 from tests.analyses.index.panels import (
@@ -193,3 +194,16 @@ def test_the_bump_chart_closes_in_on_the_lit_unit():
     report = answer(model_of(simulated(units=300, errors=(0.1, 0.2))), focus="Land 07")
     (best, worst), lit = report.charts[0].y.limits, report.charts[0].series[1].y
     assert best < lit.min() and lit.max() < worst < best + 150
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([358, 12], ["358", "12"]),
+        ([358.42, 120], ["358.4", "120.0"]),
+        ([14.25, 3.061], ["14.25", "3.06"]),
+        ([358, 2.5], ["358", "2.5"]),
+    ],
+)
+def test_values_have_no_decimals_that_say_nothing(values, shown):
+    assert EN.numbers(values, value_format(np.array(values, dtype=float))) == shown
