@@ -43,6 +43,9 @@ def test_admissions_and_a_gradebook_give_the_faculties_effects(user, in_dialog):
     [levels] = (each for each in user.report.tables if each.id == "levels")
     gaps = dict(zip(cells(user, "levels", "level"), levels.column("gap").values, strict=True))
     assert (gaps["Law"], gaps["Physics"]) == pytest.approx((0.3, -0.3), abs=0.13)
+    user.data_page()
+    user.drop(SHARED / "cases/curve/entrants2025_total.xlsx")
+    assert len(cells(user, "by_risk", "name")) == 480
 
 
 def test_a_form_and_lab_results_give_a_list_that_scores_next_years_form(user):
