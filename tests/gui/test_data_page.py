@@ -234,7 +234,8 @@ def test_likely_names_are_accepted_in_a_table(user, in_dialog):
         (2024, "Saint Brendan Polytechnic University"),
         (2025, "Saint Brendon Polytechnic University"),
     ):
-        rows[3][at] = name
+        # Far from its earlier place, or its values would prove the pair.
+        rows[3][at], rows[60][at] = (name, rows[60][at]) if year == 2024 else (rows[60][at], name)
         files.append(user.write([header, *rows], f"league_{year}.csv"))
     user.tab("audit")
     user.drop(*files)
