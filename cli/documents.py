@@ -1,6 +1,7 @@
 """`--brief` and the flags that go with it: a result as a PDF, a Word report or slides."""
 
 import argparse
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -119,6 +120,8 @@ def write_documents(plan: Sequence[Planned], language: Language, progress: Progr
     for position, each in enumerate(plan):
         progress(position / len(plan))
         write_bytes(each.path, _content(each.documents.outline(language, each.unit), each.path.suffix))
+        # A document's pictures are large, but too few objects to set the collector off.
+        gc.collect(0)
 
 
 def _content(outline: "Outline", suffix: str) -> bytes:
