@@ -27,6 +27,7 @@ from gui.forms.choice_editors import PickEditor
 from gui.session.worker import work_in_progress
 from gui.shell.app import start_application
 from gui.shell.main_window import MainWindow
+from gui.shell.preload import Preload
 from gui.shell.self_check import dismiss_messages, settle
 from sheets.reading import ReadingChoices
 
@@ -86,6 +87,7 @@ def run() -> Iterator[Row]:
         window = MainWindow("en")
         window.resize(1366, 768)
         window.show()
+        Preload(window).finish()
         dismiss_messages(window, print)
         for method in os.environ.get("MERILO_METHODS", " ".join(METHODS)).split():
             window.commands.switch_to(method)

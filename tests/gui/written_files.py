@@ -76,7 +76,10 @@ def holds_project(state):
 
     def check(path):
         saved = load_result(open_source(path))
-        assert without_headers(saved.project) == without_headers(project)
+        found, wanted = vars(without_headers(saved.project)), vars(without_headers(project))
+        assert found == wanted, [
+            (found[name], value) for name, value in wanted.items() if found[name] != value
+        ]
         assert (saved.table and len(saved.table)) == rows
 
     return check
