@@ -4,11 +4,12 @@ import sys
 from collections import deque
 from contextlib import contextmanager
 from dataclasses import replace
+from difflib import ndiff
 
 from pypdf import PdfReader
 
 from messages import Problem
-from projects.saving import load_result
+from projects.saving import load_result, project_to_text
 from sheets.source import open_source
 from tests.office_files import shown_text, squeezed
 
@@ -76,10 +77,9 @@ def holds_project(state):
 
     def check(path):
         saved = load_result(open_source(path))
-        found, wanted = vars(without_headers(saved.project)), vars(without_headers(project))
-        assert found == wanted, [
-            (found[name], value) for name, value in wanted.items() if found[name] != value
-        ]
+        # As text, since a map's outlines equal only themselves.
+        found, wanted = (project_to_text(without_headers(each)) for each in (saved.project, project))
+        assert found == wanted, [line for line in ndiff(found.split(), wanted.split()) if line[0] in "+-"]
         assert (saved.table and len(saved.table)) == rows
 
     return check
