@@ -104,6 +104,7 @@ def _model(
         validation = replace(validation, predicted=blended.predicted)
     risks = validation.risks(_by_sample_row(data, at_risk))
     evaluation = evaluate(data, settings, validation, blended, risks, cut, progress.part(0.0, 0.1))
+    progress(0.1)
     scorer = Scorer(
         items=data.items,
         outcomes=data.outcomes,
