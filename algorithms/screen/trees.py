@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
 from algorithms.progress import SILENT, Progress
@@ -16,7 +18,7 @@ _BOOSTING_LENGTH = 12.0
 # These bound a tree's time, and so the wait for Cancel, and the size of a saved forest.
 _MOST_ROWS_A_TREE, _MOST_LEAVES = 3_000, 128
 _TREES_AT_A_TIME = 4
-_ROWS_AT_A_TIME = 512
+_ROWS_AT_A_TIME = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +39,33 @@ class Trees:
 
     def predict(self, design: Floats, progress: Progress = SILENT) -> Floats:
         """From `design` (rows, columns) to scores (rows,)."""
-        splits = self.columns >= 0
-        # A leaf leads to itself. Single precision is scikit-learn's, and outlasts a spreadsheet's rounding.
-        first = np.where(splits, self.count + 2 * (np.cumsum(splits) - 1), np.arange(len(splits)))
-        limits, columns = np.where(splits, self.values, np.inf).astype(np.float32), self.columns * splits
+        columns, limits, first, depth = self._routes
         sums = np.empty(len(design))
         for start in range(0, len(design), _ROWS_AT_A_TIME):
             progress(start / len(design))
             block = np.ascontiguousarray(design[start : start + _ROWS_AT_A_TIME], dtype=np.float32)
             offsets = block.shape[1] * np.arange(len(block))[:, None]
-            nodes = np.tile(np.arange(self.count), (len(block), 1))
-            while splits[nodes].any():
-                nodes = first[nodes] + (block.take(offsets + columns[nodes]) > limits[nodes])
-            sums[start : start + len(block)] = self.values[nodes].sum(axis=1)
+            nodes = first[: self.count] + (block[:, columns[: self.count]] > limits[: self.count])
+            for _ in range(depth - 1):
+                cells = columns.take(nodes)
+                cells += offsets
+                beyond = block.take(cells) > limits.take(nodes)
+                nodes = first.take(nodes)
+                nodes += beyond
+            sums[start : start + len(block)] = self.values.take(nodes).sum(axis=1)
         return expected_scores(self.intercept + sums, self.levels)
+
+    @cached_property
+    def _routes(self) -> tuple[Ints, NDArray[np.float32], Ints, int]:
+        """By node: its column, limit and first child, which for a leaf is itself. Then the trees' depth."""
+        splits = self.columns >= 0
+        ends = self.count + 2 * np.cumsum(splits)
+        depth, end = 0, self.count
+        while end < len(splits):
+            depth, end = depth + 1, max(int(ends[end - 1]), end + 1)
+        # Single precision is scikit-learn's, and outlasts a spreadsheet's rounding.
+        limits = np.where(splits, self.values, np.inf).astype(np.float32)
+        return self.columns * splits, limits, np.where(splits, ends - 2, np.arange(len(splits))), depth
 
     def usage(self, columns: int) -> Floats:
         """Returns each column's share of the splits (columns,), those near a root counting for most."""
