@@ -168,7 +168,7 @@ class Report:
     # By field of the question. The window hides a field that has no entry.
     domains: Mapping[str, Domain] = field(default_factory=dict)
     # By field of the question: the name that holds where the user has picked none.
-    in_force: Mapping[str, str] = field(default_factory=dict)
+    in_force: Mapping[str, Text] = field(default_factory=dict)
     # By a notice's code: the answers on offer, where that notice asks the user something.
     answers: Mapping[str, tuple[Answer, ...]] = field(default_factory=dict)
     # In reading order. The window opens on the first, and each chart and table is on at least one.

@@ -100,7 +100,7 @@ class Controls(Flow):
             editor = self.editors[name]
             editor.display(value, context)
             if isinstance(editor, PickEditor):
-                editor.line.setPlaceholderText(report.in_force.get(name) or tr(msg("Choose…")))
+                editor.line.setPlaceholderText(tr(report.in_force.get(name) or msg("Choose…")))
                 editor.line.setToolTip(tooltip(value or ""))
             _set_width(editor, value)
         beside = [name for name in self._holders if isinstance(declared[name].kind, Sliders)]

@@ -98,9 +98,9 @@ def present(model: Model, question: Question) -> Report:
         subject=None if view.focus is None else model.data.units[view.focus],
         domains=_domains(view) | {name: domain for each in sections for name, domain in each.domains.items()},
         in_force={
-            name: model.data.periods[at]
-            for name, at in (("at", view.at), ("since", view.since))
-            if at is not None
+            "at": model.data.periods[view.at],
+            **({} if view.since is None else {"since": model.data.periods[view.since]}),
+            "map_of": msg("Index"),
         },
         answers=questions(view),
         pages=tuple(_with_what_exists(page, charts, tables) for page in pages),
