@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from messages import Language, Message, Problem, msg
@@ -13,6 +14,15 @@ class HelpShown(Exception):
 
 def wrong_call(text: Message) -> Problem:
     return Problem("wrong_call", text)
+
+
+def _matching_files(operand: str) -> list[str]:
+    """Windows' shells leave * and ? to the program. Excel's lock files, "~$name", are no tables."""
+    path = Path(operand)
+    found = (
+        path.parent.glob(path.name.replace("[", "[[]").replace("**", "*")) if {*"*?"} & {*path.name} else ()
+    )
+    return sorted(str(each) for each in found if not each.name.startswith("~$")) or [operand]
 
 
 class Parser(argparse.ArgumentParser):
@@ -61,6 +71,7 @@ class Parser(argparse.ArgumentParser):
             raise HelpShown
         parsed, rest = self.parse_loosely(arguments)
         parsed.operands += [argument for argument in rest if not argument.startswith("-")]
+        parsed.operands = [name for operand in parsed.operands for name in _matching_files(operand)]
         unknown = [argument for argument in rest if argument.startswith("-")]
         surplus = [] if "..." in "".join(self._operands) else parsed.operands[len(self._operands) :]
         if unknown := unknown or surplus:

@@ -7,6 +7,7 @@ Each kind of failure is printed once, with its seed: `--seed N --seconds 0` runs
 
 import argparse
 import copy
+import faulthandler
 import itertools
 import json
 import re
@@ -41,7 +42,7 @@ from tables.table import Table
 from tests.sheets import writers
 from tools.saved_fixtures import FOLDER
 
-SLOW_SECONDS = 3
+SLOW_SECONDS, STUCK_SECONDS = 3, 120
 HEADER = ["Name", "Year", "Score", "Place", "Date", "Gaps"]
 ROWS = [
     [
@@ -231,6 +232,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for count, seed in enumerate(itertools.count(options.seed), 1):
             start = time.process_time()
+            faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
             try:
                 GROUPS[options.group](Random(seed), Path(folder, "input"))
             except Problem as problem:

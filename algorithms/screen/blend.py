@@ -10,7 +10,7 @@ from algorithms.screen.cascade import Design, Sample
 from algorithms.screen.columns import Columns, fit_columns
 from algorithms.screen.linear import Linear, fit_linear
 from algorithms.screen.stacking import stacked, stacking_weights
-from algorithms.screen.trees import Trees, fit_boosting, fit_forest
+from algorithms.screen.trees import Trees, fit_boosting, fit_forest, import_trees
 from algorithms.screen.validation import FOLDS, Validation, final_rows, training_folds
 
 # Of the cascade, the linear model, the forest and boosting. The fewer the people, the better a line does.
@@ -85,6 +85,7 @@ def blend_with_trees(
     progress: Progress = SILENT,
 ) -> BlendValidation:
     """Adds the forest and boosting to `plain`, which `blend_without_trees` gave for the same arguments."""
+    import_trees(progress.part(0.0, 0.0))
     by_trees, seeds = np.empty((len(sample), 2)), tree_seeds(seed)
     for number, fold in enumerate(training_folds(sample, design, validation.measured, seed)):
         stage = progress.part(number / (FOLDS + 1), (number + 1) / (FOLDS + 1))

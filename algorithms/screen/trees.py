@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,13 @@ class Trees:
         nodes = np.flatnonzero(self.columns >= 0)
         counts = np.bincount(self.columns[nodes], 1 / (1 + nodes // self.count), columns)
         return np.asarray(counts / (counts.sum() or 1.0))
+
+
+def import_trees(progress: Progress) -> None:
+    """In parts, since scikit-learn takes over a second to import, and Cancel would wait for it."""
+    for name in ("scipy.sparse", "scipy.optimize", "scipy.interpolate", "scipy.stats", "pandas", "sklearn"):
+        progress(0.0)
+        import_module(name)
 
 
 def fit_forest(

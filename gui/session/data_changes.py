@@ -114,9 +114,14 @@ def with_scorers_files(state: State, progress: Progress, language: Language | No
     earlier = reloaded(State(state.scorer.project, own_settings=True), progress, language)
     for absent in reversed([at for at, file in enumerate(state.files) if file is None]):
         state = without_file(replace(state, own_settings=True, own_steps=True), absent)
+    question = earlier.project.question
+    if hasattr(question, "last_file_only"):
+        # The scored files are the newer, whether or not dates show it.
+        question = replace(question, last_file_only=True)
     # Each year keeps its own steps, so that no answers are joined to another year's measurements.
     project = replace(
         earlier.project,
+        question=question,
         sources=(*earlier.project.sources, *state.project.sources),
         steps=(*earlier.project.steps, *after_sources(state.project.steps, len(earlier.files))),
     )

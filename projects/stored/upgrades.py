@@ -40,6 +40,8 @@ def upgraded(tree: Tree, parts: Iterable[str], fetcher: Fetcher | None = None) -
     chosen = {name: tree[name] for name in parts}
     if tree["version"] == FORMAT_VERSION:
         return chosen
+    if tree["version"] < 1:
+        raise UnknownField("No such version")
     chosen = with_values(chosen, fetcher)
     if "model" in chosen:
         chosen[KIND] = "Result"

@@ -16,6 +16,7 @@ from tables.keys import distinct
 from tables.rows import derived, relabelled, replaced, unused_name
 from tables.steps.base import Outcome, TableStep
 from tables.table import Column, Labels, Table
+from tables.typed_numbers import matched_number
 
 # "1,500" is left alone: it may be one and a half, or fifteen hundred.
 _ONE_NUMBER = re.compile(r"[^\d<>≤≥]*?(-?\d+(?:[.,]\d{1,2})?)\D*")
@@ -141,7 +142,7 @@ class Recode(TableStep):
 
 def number_in(text: str) -> float:
     found = _ONE_NUMBER.fullmatch(text)
-    return float(found[1].replace(",", ".")) if found else np.nan
+    return matched_number(found[1]) if found else np.nan
 
 
 def words_in(column: Column) -> Labels:

@@ -12,6 +12,7 @@ from tables.name_keys import name_key
 from tables.rows import derived, replaced, unused_name
 from tables.steps.base import Outcome, TableStep, TakenNames, check_size
 from tables.table import Column, Table
+from tables.typed_numbers import matched_number
 
 _NUMBER = r"\s*(\d+(?:[.,]\d+)?)\s*"
 _PAIR = re.compile(rf"{_NUMBER}(?:[/\\]|на){_NUMBER}\D*")
@@ -116,5 +117,5 @@ def number_pairs(column: Column) -> np.ndarray:
     pairs = np.full((len(column.labels.names) + 1, 2), np.nan)
     for code, text in enumerate(column.labels.names):
         if found := _PAIR.fullmatch(text):
-            pairs[code] = [float(number.replace(",", ".")) for number in found.groups()]
+            pairs[code] = list(map(matched_number, found.groups()))
     return pairs[column.labels.codes]

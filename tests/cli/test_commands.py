@@ -262,3 +262,16 @@ def test_every_command_that_opens_a_workbook_tells_of_its_edited_weights(merilo)
     book.save("a.xlsx")
     for call in ("show a.xlsx", "rerun a.xlsx", "apply a.xlsx new.xlsx"):
         assert merilo(call).count("“Weights” was changed") == 1
+
+
+def test_the_examples_files_are_found_by_a_wildcard_that_the_shell_left(merilo):
+    merilo("example audit --files rankings[1]")
+    Path("rankings[1]/~$Fictional ranking 2025.xlsx").write_text("Excel's lock")
+    assert [each["group"] for each in merilo("audit rankings[1]/*.xlsx --json")] == [
+        "2022",
+        "2023",
+        "2024",
+        "2025",
+    ]
+    assert "There is no file" in merilo("audit rankings[1]/*.csv", status=2)
+    assert "Choose another folder" in merilo("example audit --files rankings[1]", status=2)

@@ -109,7 +109,15 @@ def test_the_set_up_is_kept_as_text_without_the_data(method):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"version": 1}', '{"version": 1, "project": {"method": "os"}}', "[" * 5_000]
+    "text",
+    [
+        "",
+        "[]",
+        '{"version": 1}',
+        '{"version": -1e308, "project": {"method": "audit"}}',
+        '{"version": 1, "project": {"method": "os"}}',
+        "[" * 5_000,
+    ],
 )
 def test_damaged_recovery_text_is_a_problem(text):
     with pytest.raises(Problem):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from tables.name_keys import folded
+from tables.typed_numbers import matched_number
 
 _NONE = "never|none|no|not at all|никогда|нет|ни разу|не курю|не пью|не употребляю|не занимаюсь"
 # Each scale runs from least to most. "/" parts its steps, and "|" the wordings of one step.
@@ -147,7 +148,7 @@ def amounts(answers: Sequence[str]) -> list[float] | None:
 def _amount(key: str) -> float | None:
     if key in _NONE.split("|"):
         return 0.0
-    numbers = [float(re.sub(r"\s", "", found).replace(",", ".")) for found in _NUMBER.findall(key)]
+    numbers = list(map(matched_number, _NUMBER.findall(key)))
     if numbers and key[0] in "-−":
         numbers[0] *= -1
     numbers = numbers or [count for words, count in _COUNTS if re.search(words, key)][:1]
