@@ -3,4 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-VERSION = "0.1.0"
+VERSION = "0.2.0"
