@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from tables.keys import sizes
 from tables.name_keys import name_key
 from tables.proposals.questions import DataAnswer, DataQuestion, adding, changing, declining
 from tables.replay import Replay, position_of
-from tables.steps import NewName, Recode, Rename, SplitNumbers, SplitOptions, Word
+from tables.steps import NewName, Recode, Rename, RollUp, SplitNumbers, SplitOptions, Word
 from tables.steps.recode import absences_in, number_in, words_in
 from tables.steps.split import number_pairs
 from tables.table import Column, Table
@@ -127,6 +128,8 @@ def stray_words(done: Replay, position: int, column: Column) -> DataQuestion | N
 def absences(done: Replay, index: int) -> DataQuestion | None:
     """What «неявка» means in a column of grades."""
     step = done.steps[index]
+    if isinstance(step, RollUp):
+        return _absences_among_points(done, index, step)
     if not isinstance(step, Recode) or step.scale is None:
         return None
     table = done.stages[index].get(position_of(step, done.stages[index]))
@@ -144,17 +147,46 @@ def absences(done: Replay, index: int) -> DataQuestion | None:
             done, index, name, label, replace(step, words=(*step.words, *(Word(w, value) for w in words)))
         )
 
-    failure = float(grades.MARKS[step.scale][1])
+    return _absence_question(step.column, words, float(grades.MARKS[step.scale][1]), choice)
+
+
+def _absences_among_points(done: Replay, index: int, step: RollUp) -> DataQuestion | None:
+    """Marks such as 0 to 100 have no step of their own, so an answer adds one before their mean."""
+    table = done.stages[index].get(position_of(step, done.stages[index]))
+    if table is None or step.year_of:
+        return None
+    recoded = {
+        one.column for one in done.steps[:index] if isinstance(one, Recode) and (one.scale or one.words)
+    }
+    averaged = (table.find(one.column) for one in step.summaries if one.statistic == "mean")
+    marks = (
+        one for one in averaged if one and one.name not in recoded and grades.GRADE_HEADER.search(one.name)
+    )
+    column = next(filter(absences_in, marks), None)
+    if column is None:
+        return None
+    words = absences_in(column)
+
+    def choice(name: str, label: Text, value: float | None) -> DataAnswer:
+        recode = Recode(column.name, tuple(Word(word, value) for word in words), table=step.table)
+        return changing(done, index, name, label, recode, step)
+
+    return _absence_question(column.name, words, 0.0, choice)
+
+
+def _absence_question(
+    name: str, words: tuple[str, ...], failure: float, choice: Callable[[str, Text, float | None], DataAnswer]
+) -> DataQuestion:
     text = msg(
         "In “{name}”, an absence ({words}) counts as no grade. Should it count as a failure?",
-        name=step.column,
+        name=name,
         words=words,
     )
     choices = (
         choice("missing", msg("No grade"), None),
         choice("fail", msg("A failure, with the grade {value}", value=failure), failure),
     )
-    return DataQuestion(f"absent:{step.column}", text, choices, "advised", step.column)
+    return DataQuestion(f"absent:{name}", text, choices, "advised", name)
 
 
 def offer(
