@@ -18,6 +18,7 @@ from sheets.formats.workbook import damage_reported
 from sheets.selection import main_layout
 from sheets.source import Source
 from tables.replay import sheet_of_file
+from tables.titles import titles_of
 
 
 @dataclass(frozen=True)
@@ -41,18 +42,21 @@ class _Reading(io.BytesIO):
 
 
 def copyable(result: Result, read: ReadSources, language: Language) -> tuple[Source, ...]:
-    """The sources that can take results, or a `Problem` that says why none can."""
+    """The sources that can take results, or a `Problem` if none can.
+
+    A gradebook, in which only each student's first row would get a result, comes last.
+    """
     sources = tuple(dict.fromkeys(each.source for each in read if each))
-    workbooks = [source for source in sources if source.xlsx_bytes is not None]
-    if not workbooks:
-        text = msg(
-            "Results can be added only to a copy of an .xlsx file. Save “{name}” as one in Excel.",
-            name=sources[0].name,
-        )
-        raise Problem("not_xlsx", text)
-    if found := tuple(each for each in workbooks if any(_added(result, read, each, language))):
-        return found
-    text = msg("No row of “{name}” has a result of its own to put beside it.", name=workbooks[0].name)
+    shares = {}
+    for source in sources:
+        counts = [
+            max(len(one.cells) for one in own) for _, (_, own) in _added(result, read, source, language)
+        ]
+        if counts:
+            shares[source] = sum(counts) / sum(len(one.table) for one in read if one and one.source is source)
+    if shares:
+        return tuple(sorted(shares, key=lambda source: shares[source] < 0.75))
+    text = msg("No row of “{name}” has a result of its own to put beside it.", name=sources[0].name)
     raise Problem("no_rows_with_results", text)
 
 
@@ -62,23 +66,33 @@ def source_copy(
     """From the bytes that were analysed, so that a file changed since cannot shift results off their rows."""
     import openpyxl
 
+    from projects.source_copy.values import sheet_of_values
     from projects.source_copy.writing import add_columns
 
     original, added = source.xlsx_bytes, dict(_added(result, read, source, language))
-    assert original is not None
-    reading = _Reading(original, progress.part(0.1, 0.5))
-    # openpyxl warns of each thing that it drops, and `losses` says the same in the user's words.
-    with damage_reported(), warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(reading, rich_text=True)
+    if original is None:
+        book = openpyxl.Workbook()
+        book.remove(book.worksheets[0])
+    else:
+        # openpyxl warns of each thing that it drops, and `losses` says the same in the user's words.
+        with damage_reported(), warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(_Reading(original, progress.part(0.1, 0.5)), rich_text=True)
     apart = []
     for index, (sheet, (part, columns)) in enumerate(added.items()):
         layout = main_layout(source, replace(part.reading, sheet=sheet, sheets=()), SILENT)
         step = progress.part(0.5 + 0.2 * index / len(added), 0.5 + 0.2 * (index + 1) / len(added))
-        if not add_columns(book[sheet], layout, columns, step):
+        cells = sheet_of_values(book, layout.grid, step.part(0, 0.5)) if original is None else book[sheet]
+        if not add_columns(cells, layout, columns, step.part(0.5, 1)):
             apart.append(sheet)
     progress(0.7)
     book.save(made := io.BytesIO())
-    lost = losses(original, made.getvalue())
+    lost = [] if original is None else losses(original, made.getvalue())
+    if original is None and source.sheet_names != ("",):
+        text = msg(
+            "“{name}” is not an .xlsx file, so the copy has only the values of the sheets with results.",
+            name=source.name,
+        )
+        lost.append(text)
     if apart:
         text = msg(
             "The results stand outside the Excel table, so sorting it would leave them behind, on: {sheets}.",
@@ -113,4 +127,8 @@ def _sheets_read(part: ReadSource) -> tuple[str, ...]:
 
 
 def _named(part: ReadSource, sheet: str, read: ReadSources) -> str:
-    return sheet_of_file(part.table.source, sheet) if len(read) > 1 else sheet
+    if len(read) == 1:
+        return sheet
+    if sheet:
+        return sheet_of_file(part.table.source, sheet)
+    return titles_of([None if each is None else each.table for each in read])[read.index(part)]

@@ -61,13 +61,17 @@ def _free_widths_from(sheet: Any, first: int) -> None:
 def _write(sheet: Any, row: int, column: int, value: Cell, neighbour: int) -> Any:
     cell = sheet.cell(row, column)
     cell._style = copy(sheet.cell(row, neighbour)._style)
+    set_value(cell, value)
+    return cell
+
+
+def set_value(cell: Any, value: Cell) -> None:
     if isinstance(value, str):
         cell.value = writable(value)
         # Text that starts with "=" would become a formula.
         cell.data_type = "s"
     else:
         cell.value = value
-    return cell
 
 
 def _extend_ranges(sheet: Any, layout: SheetLayout, first: int, headers: Sequence[str]) -> bool:

@@ -107,18 +107,38 @@ def test_each_of_several_files_gets_the_results_of_its_own_rows(tmp_path):
         assert found == pytest.approx(expected)
 
 
-def test_the_source_is_never_written_and_other_formats_are_refused(tmp_path):
+def test_the_source_is_never_written(tmp_path):
     path = workbook(tmp_path / "own.xlsx", example_rows("audit"))
     result, read = analysed("audit", path)
     made = source_copy(result, read, read[0].source, EN)
     with pytest.raises(Problem) as refused:
         save_copy(made, result, path)
     assert refused.value.code == "source_protected"
-    text = tmp_path / "own.csv"
-    text.write_text("\n".join(",".join(map(str, row)) for row in example_rows("audit")), encoding="utf-8")
-    result, read = analysed("audit", text)
-    with pytest.raises(Problem, match="not_xlsx"):
-        copyable(result, read, EN)
+
+
+def test_entrants_in_a_csv_file_get_a_workbook_and_the_gradebook_is_offered_last(tmp_path):
+    files = METHODS["curve"].load().example_files(EN).workbooks
+    marks, admitted, new = (files[f"{n}.xlsx"][n] for n in ("Gradebook", "Admissions", "New entrants"))
+    lines = [
+        [*new[0], "Note", "Mean"],
+        *([*row, "=1+1", ("4,5", "4,125")[n % 2]] for n, row in enumerate(new[1:])),
+    ]
+    text = tmp_path / "new.csv"
+    text.write_text("\n".join(";".join(map(str, row)) for row in lines), encoding="utf-8")
+    admitted = [[*admitted[2], "Note", "Mean"], *([*row, "none", 4] for row in admitted[3:])]
+    paths = workbook(tmp_path / "marks.xlsx", marks), text, workbook(tmp_path / "old.xlsx", admitted)
+    result, read = analysed("curve", *paths)
+    sources = copyable(result, read, EN)
+    assert [source.name for source in sources] == ["new.csv", "old.xlsx", "marks.xlsx"]
+    made = source_copy(result, read, sources[0], EN)
+    [sheet] = openpyxl.load_workbook(io.BytesIO(made.data))
+    header, *rows = sheet.values
+    assert not made.losses and sheet["H2"].data_type == "s"
+    assert [list(row[:7]) for row in rows] == new[1:]
+    assert [row[7:9] for row in rows[:2]] == [("=1+1", 4.5), ("=1+1", 4.125)]
+    table = result.report.table("by_risk")
+    expected = dict(zip(table.column("name").values, table.column("expected").values, strict=True))
+    assert {row[0]: row[header.index("Expected result")] for row in rows} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("picture", "lost"), [("image2.svg", False), ("image2.emf", True)])
