@@ -10,11 +10,11 @@ from algorithms.progress import SILENT, Progress
 from analyses.curve.estimate.cohort import check_of, cohort_of, student_rows, with_student_count
 from analyses.curve.model import NO_FORECAST, Model, StudentRows
 from analyses.curve.model_parts import HeldFactor
-from analyses.curve.prepare.checks import check_size
+from analyses.curve.prepare.checks import check_any_complete, check_size
 from analyses.curve.prepare.held import indicators, level_codes
 from analyses.curve.prepare.new_groups import assign_cells
 from analyses.curve.prepare.new_scores import check_scale, extrapolation_notices, implausible, shift_notices
-from analyses.curve.prepare.persons import find_persons, lowest_results
+from analyses.curve.prepare.persons import find_persons, lowest_of_blocks
 from analyses.curve.prepare.students import complete_rows, group_labels
 from analyses.people.lists import carried_from
 from messages import Notice, msg, plural
@@ -29,6 +29,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
         check_size(table.column(name))
     groups = {name: group_labels(table.column(name)) for name in model.factors}
     usable, notices = complete_rows(table, (model.input, *model.quantities), groups)
+    check_any_complete(table, (model.input, *model.quantities, *groups), usable)
     check_scale(model, inputs[usable])
     far = usable & implausible(model, inputs)
     usable &= ~far
@@ -45,10 +46,8 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     named = table.find(model.name_column) if model.name_column else None
     labels = named.labels if named else None
     persons = find_persons(labels, inputs)
-    lowest = None
-    if model.lowest_column and not np.isnan(outcomes).all():
-        # Means alone would give too few failures, so results need their lowest too.
-        lowest = lowest_results(outcomes[:, 0], table.numeric(model.lowest_column).numbers, persons, cells)
+    # Means alone would give too few failures, so results need their lowest too.
+    lowest = lowest_of_blocks(table, model.lowest_columns, outcomes, persons, cells)
     people = StudentRows(
         labels.texts() if labels else None,
         table.source_rows,

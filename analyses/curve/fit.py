@@ -82,7 +82,7 @@ def fit(table: Table, settings: Settings, progress: Progress) -> Model:
         last_intake=_last_intake(table, settings, people.inputs, rows, grid),
         exams=exams,
         carry=settings.carry or (),
-        lowest_column=settings.lowest or "",
+        lowest_columns=students.lowest_columns,
     )
     model = with_student_count(replace(model, block_gaps=block_gaps(model)))
     samples = _curve_samples(model, students)

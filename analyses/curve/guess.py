@@ -34,6 +34,8 @@ from tables.table import Column, Table
 # A hint this strong says when a score was given, and not merely that it is one.
 _TELLING = 3
 _MOST_GUESSED_BLOCKS = 6
+# A total is at least this many times its largest exam.
+_LEAST_TOTAL = 1.5
 
 
 def guess(table: Table, settings: Settings) -> Settings:
@@ -46,9 +48,9 @@ def guess(table: Table, settings: Settings) -> Settings:
     exams, carry = spelled(settings.exams or ()), spelled(settings.carry or ())
     cohort = settings.cohort and table.column(settings.cohort).name
     name = settings.name and table.column(settings.name).name
-    lowest = settings.lowest and table.column(settings.lowest).name
+    lowest = settings.lowest and spelled(settings.lowest)
     beside = lowest_columns(table)
-    made = {lowest, *beside.values()}
+    made = {*(lowest or ()), *beside.values()}
 
     def free() -> list[Column]:
         taken = {input_name, name, *outcome, *factors, *quantities, *held, *exams, cohort, *made}
@@ -84,7 +86,8 @@ def guess(table: Table, settings: Settings) -> Settings:
     if settings.carry is None:
         carry = _carried(table, free())
     roles = replace(settings, input=input_name, outcome=outcome, factors=factors, quantities=quantities)
-    lowest = beside.get(outcome[0]) if lowest is None and len(outcome) == 1 else lowest
+    their_own = tuple(beside[one] for one in outcome if one in beside and beside[one] not in outcome)
+    lowest = (their_own or None) if lowest is None else lowest
     return replace(roles, name=name, hold_equal=held, exams=exams, cohort=cohort, carry=carry, lowest=lowest)
 
 
@@ -131,12 +134,22 @@ def _input(scores: list[Column], totals: dict[str, list[str]], *, needs_outcome:
     # Among entrance exams, a total has the largest numbers.
     best = max(scores, key=lambda column: (evidence(column), np.nanmean(column.numbers)), default=None)
     if best is not None and evidence(best):
-        return best.name
+        rivals = (one for one in scores if one is not best and evidence(one) == evidence(best))
+        return None if best.name not in totals and any(_are_alike(best, one) for one in rivals) else best.name
     rest = sorted((column for column in scores if _outcome_hint(column) >= 0), key=_outcome_hint)
     untold = [column for column in rest if not _is_told(column)]
     if len(rest) == 1 + needs_outcome or (len(untold) == 1 and len(rest) > 1):
         return rest[0].name
     return None
+
+
+def _are_alike(largest: Column, other: Column) -> bool:
+    """Two exams of the same students, of which the larger is too small to be a total."""
+    both = largest.present & other.present
+    return bool(
+        both.sum() > largest.present.sum() / 2
+        and largest.numbers[both].mean() < _LEAST_TOTAL * other.numbers[both].mean()
+    )
 
 
 def _outcomes(scores: list[Column], entrance: Column | None) -> tuple[str, ...]:

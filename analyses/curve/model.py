@@ -133,7 +133,9 @@ class Block:
 
     def judged(self, people: "StudentRows", index: int) -> Floats:
         """By row: the result that the pass mark applies to. `index` is this block's."""
-        return people.lowest if self.grades_name and people.lowest is not None else people.outcomes[:, index]
+        return (people.lowest if self.grades_name and people.lowest is not None else people.outcomes)[
+            :, index
+        ]
 
     @property
     def worst_forecast(self) -> Forecast:
@@ -192,7 +194,7 @@ class StudentRows:
     carried: tuple[Carried, ...] = ()
     # The rows of the years of entry that have no result yet. None where there are no such years.
     entrants: Bools | None = None
-    # In each row with a result: the student's lowest in that cell, where a column of its own gives it.
+    # (row, block), for each result: the student's lowest in that cell, where a column of its own gives it.
     lowest: Floats | None = None
 
     def only(self, *, entrants: bool) -> "StudentRows":
@@ -233,7 +235,8 @@ class Model:
     last_intake: tuple[str, float] | None = None
     exams: Exams | None = None
     carry: tuple[str, ...] = ()
-    lowest_column: str = ""
+    # By block: the column of lowest grades, or "". Empty where no block has one.
+    lowest_columns: tuple[str, ...] = ()
 
     def indicator_columns(self, factor: HeldFactor) -> slice:
         """Where the factor's indicators stand among the quantities."""

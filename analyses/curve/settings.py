@@ -79,9 +79,9 @@ class Settings:
         ),
     )
     carry: tuple[str, ...] | None = carry_option()
-    lowest: str | None = option(
+    lowest: tuple[str, ...] | None = option(
         None,
-        OneColumn(numeric=True, optional=True),
+        ManyColumns(numeric=True),
         msg("Lowest grade"),
         msg(
             "Where the later result is an average: each student’s lowest grade. The pass mark then applies "
@@ -196,5 +196,5 @@ class Question:
 def columns_used(settings: Settings) -> tuple[str, ...]:
     many = (settings.outcome, settings.factors, settings.quantities, settings.hold_equal, settings.exams)
     others = (name for names in (*many, settings.carry) for name in names or ())
-    names = (settings.name, settings.input, *others, settings.cohort, settings.lowest)
+    names = (settings.name, settings.input, *others, settings.cohort, *(settings.lowest or ()))
     return tuple(dict.fromkeys(name for name in names if name))

@@ -63,8 +63,8 @@ def lowest_columns(table: Table) -> dict[str, str]:
             if same and not column.name.startswith(_WITH_FAILURES):
                 found[column.name] = made.name
     for mean, lowest in zip(_MEAN, _LOWEST, strict=True):
-        for name in (name for name in table.names if name.endswith(mean)):
-            if beside := table.find(name.removesuffix(mean) + lowest):
+        for name in (name for name in table.names if name.endswith(mean) or f"{mean}: " in name):
+            if beside := table.find(lowest.join(name.rsplit(mean, 1))):
                 found[name] = beside.name
     return found
 
@@ -73,7 +73,7 @@ def grades_name(lowest: str, outcome: str) -> str:
     """What to call the grades that a pass mark applies to."""
     if lowest.startswith(_WITH_FAILURES):
         return outcome
-    return next((lowest.removesuffix(end) for end in _LOWEST if lowest.endswith(end)), lowest)
+    return next(("".join(lowest.rsplit(end, 1)) for end in _LOWEST if end in lowest), lowest)
 
 
 def _has_pass_fail(table: Table, name: str) -> bool:
@@ -83,11 +83,11 @@ def _has_pass_fail(table: Table, name: str) -> bool:
 
 
 def _with_lowest(step: RollUp, counted: dict[str, str]) -> RollUp:
-    names = {summary.name for summary in step.summaries}
+    names = {(summary.name, summary.by) for summary in step.summaries}
     added = tuple(
-        Summary(one.column + lowest, counted.get(one.column, one.column), "lowest")
+        Summary(one.column + lowest, counted.get(one.column, one.column), "lowest", by=one.by)
         for one in step.summaries
         for mean, lowest in zip(_MEAN, _LOWEST, strict=True)
-        if one.name == one.column + mean and one.by is None and one.column + lowest not in names
+        if one.name == one.column + mean and (one.column + lowest, one.by) not in names
     )
     return step if step.year_of else replace(step, summaries=(*step.summaries, *added))

@@ -53,9 +53,10 @@ def fit_block(
         check_sample(amounts, students.input, name, students.factors, students.quantities)
     forecast, worst = fit_forecast(sample, grid, floor, progress.part(0, 0.6)), None
     has_repeats = len(everyone) < len(sample)
-    lowest = None if lower else students.people.lowest
+    lowest_name = students.lowest_columns[index] if students.lowest_columns and not lower else ""
+    lowest = students.people.lowest if lowest_name else None
     if lowest is not None:
-        each = sample.with_outcomes(lowest[students.fitted[:, index]]).lowest(persons)
+        each = sample.with_outcomes(lowest[students.fitted[:, index], index]).lowest(persons)
         has_floor = settings.separate_floor and not are_grade_points(each.outcomes)
         own_floor = find_floor(each.outcomes) if has_floor else None
         worst = _worst_forecast(each, grid, own_floor, progress.part(0.6, 1))
@@ -80,7 +81,7 @@ def fit_block(
         has_repeats=has_repeats,
         raw_means=for_curves.cell_means(for_curves.outcomes),
         explained=explained_of(above, everyone, own_exams) if np.ptp(above.outcomes) else None,
-        grades_name="" if lowest is None else grades_name(settings.lowest or "", name),
+        grades_name="" if lowest is None else grades_name(lowest_name, name),
     )
     return block, [direction_notice(name, students.input, link, lower=lower)] if is_doubtful else []
 

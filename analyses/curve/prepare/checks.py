@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from algorithms.arrays import Bools
 from algorithms.curve.sample import GradeSample
 from analyses.analysis import NeedsAnswer
-from analyses.curve.prepare.column_kinds import possible_scores
+from analyses.curve.prepare.column_kinds import INPUT, possible_scores, strongest
 from analyses.curve.settings import Settings
 from messages import Notice, Problem, msg, plural
 from reports.report import Answer
+from tables.proposals.failures import lowest_columns
 from tables.table import Column, Table
 
 FEWEST_ROWS = 10
@@ -26,15 +28,11 @@ def check_choice(table: Table, settings: Settings) -> tuple[str, tuple[str, ...]
     axes = (settings.input, *settings.outcome)
     factors = (*(settings.factors or ()), *(settings.quantities or ()), *settings.hold_equal, settings.cohort)
     for index, name in enumerate(axes):
-        if name in (*axes[:index], *factors, settings.lowest) or (index and name in (settings.exams or ())):
+        if name in (*axes[:index], *factors, *(settings.lowest or ())) or (
+            index and name in (settings.exams or ())
+        ):
             text = msg("Column “{name}” is chosen twice. Give each column one role.", name=name)
             raise Problem("duplicated_column", text)
-    if settings.lowest and len(settings.outcome) > 1:
-        text = msg(
-            "“{name}” can be the lowest grade for only one later result. Choose one, or no lowest grade.",
-            name=settings.lowest,
-        )
-        raise Problem("lowest_of_several", text)
     for name in settings.outcome:
         numbers = table.numeric(name).numbers
         if np.ptp(np.nan_to_num(numbers)) and np.array_equal(
@@ -49,8 +47,26 @@ def check_choice(table: Table, settings: Settings) -> tuple[str, tuple[str, ...]
     return settings.input, settings.outcome
 
 
+def paired_lowest(table: Table, outcomes: tuple[str, ...], lowest: tuple[str, ...]) -> tuple[str, ...]:
+    """For each outcome: the chosen column that the steps made beside it, or else the next chosen, or ""."""
+    pairs = {
+        name: made for name, made in lowest_columns(table).items() if name in outcomes and made in lowest
+    }
+    if rest := [name for name in lowest if name not in pairs.values()]:
+        unpaired = [name for name in outcomes if name not in pairs]
+        if len(rest) != len(unpaired):
+            text = msg(
+                "Merilo cannot tell which later result these lowest grades belong to: {names}. Choose one "
+                "for each result, in the same order, or none.",
+                names=tuple(rest),
+            )
+            raise Problem("lowest_of_several", text)
+        pairs |= zip(unpaired, rest, strict=True)
+    return tuple(pairs.get(name, "") for name in outcomes)
+
+
 def _columns_question(table: Table, settings: Settings) -> Problem:
-    taken = (settings.input, *(settings.outcome or ()), *(settings.factors or ()), settings.lowest)
+    taken = (settings.input, *(settings.outcome or ()), *(settings.factors or ()), *(settings.lowest or ()))
     names = tuple(
         name for name in possible_scores(table, for_input=bool(settings.outcome)) if name not in taken
     )
@@ -58,6 +74,9 @@ def _columns_question(table: Table, settings: Settings) -> Problem:
         # A score that only the new entrants have cannot be fitted.
         has_result = np.any([table.column(name).present for name in settings.outcome], axis=0)
         names = tuple(name for name in names if table.column(name).present[has_result].any())
+        # The window offers the sum of these, which must not take in hours or later grades.
+        exams = tuple(name for name in names if strongest(table.column(name), INPUT))
+        names = exams if len(exams) > 1 else names
     if len(names) < (not settings.input) + (not settings.outcome):
         text = msg("Choose two columns of numbers: the students’ entrance score and their later result.")
         return Problem("columns_needed", text)
@@ -75,6 +94,15 @@ def _columns_question(table: Table, settings: Settings) -> Problem:
         names=names,
     )
     return NeedsAnswer("columns_needed", text, tuple(Answer(name, {"outcome": (name,)}) for name in names))
+
+
+def check_any_complete(table: Table, names: tuple[str, ...], complete: Bools) -> None:
+    if not complete.any():
+        text = msg(
+            "No row has all that a forecast needs. Fill in: {names}.",
+            names=tuple(name for name in names if not table.column(name).present.any()) or names,
+        )
+        raise Problem("no_complete_rows", text)
 
 
 def check_size(column: Column) -> None:

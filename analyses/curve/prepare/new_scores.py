@@ -14,6 +14,8 @@ _FARTHEST = 0.1
 _TYPING_ERROR = 0.5
 # In standard deviations of the fitted scores.
 _NOTABLE_SHIFT = 0.3
+# A few of any intake set a new lowest or highest score, and the list marks them.
+_MANY_BEYOND = 0.02
 
 
 def check_scale(model: Model, inputs: Floats) -> None:
@@ -92,7 +94,10 @@ def extrapolation_notices(model: Model, inputs: Floats, cells: Ints, far: int) -
     )
     notices = (
         (far, Notice("far_values", far_text, "warning")),
-        (beyond, Notice("beyond_range", beyond_text, "warning")),
+        (
+            beyond,
+            Notice("beyond_range", beyond_text, "warning" if beyond > _MANY_BEYOND * len(inputs) else "info"),
+        ),
         (unseen, Notice("unseen_groups", unseen_text, "warning")),
     )
     return [notice for count, notice in notices if count]

@@ -4,8 +4,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.curve.forecast import ANY_CELL
+from analyses.curve.prepare.checks import check_size
 from messages import Notice, msg, plural
-from tables.table import Labels
+from tables.table import Labels, Table
 
 _NOTABLE_SHARE = 0.05
 
@@ -36,7 +37,21 @@ def first_rows(persons: Ints | None, cells: Ints) -> Ints:
     return np.sort(np.unique(combined(persons, cells), return_index=True)[1])
 
 
-def lowest_results(outcomes: Floats, lowest: Floats, persons: Ints | None, cells: Ints) -> Floats:
+def lowest_of_blocks(
+    table: Table, names: tuple[str, ...], outcomes: Floats, persons: Ints | None, cells: Ints
+) -> Floats | None:
+    """(row, block), from each block's column of lowest grades, or "". None with no `names`."""
+    if not names:
+        return None
+    lowest = outcomes.copy()
+    for index, name in enumerate(names):
+        if name and not np.isnan(outcomes[:, index]).all():
+            check_size(column := table.numeric(name))
+            lowest[:, index] = _lowest_results(outcomes[:, index], column.numbers, persons, cells)
+    return lowest
+
+
+def _lowest_results(outcomes: Floats, lowest: Floats, persons: Ints | None, cells: Ints) -> Floats:
     """For each row with a result: the student's lowest in that cell, from rows with no result too.
 
     Where the groups are courses, a pass/fail one has no cell, so a failure in it stays in its own row.

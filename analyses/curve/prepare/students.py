@@ -12,9 +12,9 @@ from algorithms.curve.outliers import far_inputs, far_outcomes
 from algorithms.curve.sample import GradeSample
 from analyses.curve.model import NO_FORECAST, StudentRows
 from analyses.curve.model_parts import HeldFactor
-from analyses.curve.prepare.checks import check_choice, check_sample, check_size
+from analyses.curve.prepare.checks import check_choice, check_sample, check_size, paired_lowest
 from analyses.curve.prepare.held import held_factor, indicators, level_codes
-from analyses.curve.prepare.persons import combined, find_persons, lowest_results, repeat_notices
+from analyses.curve.prepare.persons import combined, find_persons, lowest_of_blocks, repeat_notices
 from analyses.curve.settings import Settings
 from analyses.people.lists import carried_from
 from messages import Notice, msg, plural
@@ -41,6 +41,7 @@ class Students:
     held: tuple[HeldFactor, ...]
     # (row, block): the rows of each sample.
     fitted: Bools
+    lowest_columns: tuple[str, ...]
 
 
 def read_students(table: Table, settings: Settings) -> Students:
@@ -91,10 +92,7 @@ def read_students(table: Table, settings: Settings) -> Students:
     if names_of is not None:
         notices += repeat_notices(settings.name or "", names_of.codes[seen], keys[seen])
     keys = keys if persons is None else combined(persons, cells)
-    lowest = None
-    if settings.lowest:
-        check_size(column := table.numeric(settings.lowest))
-        lowest = lowest_results(outcomes[:, 0], column.numbers, persons, cells)
+    lowest_names = paired_lowest(table, outcome_names, settings.lowest) if settings.lowest else ()
     people = StudentRows(
         names_of.texts() if names_of else None,
         table.source_rows,
@@ -106,7 +104,7 @@ def read_students(table: Table, settings: Settings) -> Students:
         persons,
         carried_from(table, settings.carry or ()),
         entrants if entrants.any() else None,
-        lowest,
+        lowest_of_blocks(table, lowest_names, outcomes, persons, cells),
     )
     return Students(
         input_name,
@@ -121,6 +119,7 @@ def read_students(table: Table, settings: Settings) -> Students:
         tuple(notices),
         tuple(held),
         fitted,
+        lowest_names,
     )
 
 

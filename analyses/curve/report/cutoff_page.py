@@ -35,6 +35,7 @@ def cutoff_page(summary: CurveSummary) -> Section:
     row = counts.nearest(cell, risks.cutoff) if counts else None
     at_risk = _risk_sentence(view, risks, cell)
     cutoff, sentences = risks.cutoff, [with_group_name(view.focus, at_risk)]
+    is_unasked = view.question.cutoff is None and view.question.risk is None
     charts, tables = [_risk_chart(view, risks, cell)], []
     if counts is not None:
         tables.append(cutoff_table(view, counts, row or 0))
@@ -43,13 +44,21 @@ def cutoff_page(summary: CurveSummary) -> Section:
             float(counts.cutoffs[row]) if counts.turned_away[row] or view.model.people is None else cutoff
         )
         charts.insert(0, cutoff_chart(view, counts, row, cutoff))
-        if view.question.cutoff is None and view.question.risk is None:
+        if is_unasked:
             at_risk = msg("{sentence} This level is a starting point, not advice.", sentence=at_risk)
         sentences = [
             with_group_name(view.focus, _count_sentence(counts, row, cutoff)),
+            *_joined_sentence(view, risks.cutoff, cutoff),
             at_risk,
             *_share_sentence(view, counts, row),
         ]
+    if view.score_tells_nothing and view.focus is None:
+        no_use = msg(
+            "No cut-off on “{input}” can be expected to help: it tells next to nothing about “{outcome}”.",
+            input=view.model.input,
+            outcome=view.block.name,
+        )
+        sentences.insert(0 if is_unasked else 1, no_use)
     tables.insert(0 if row is None else 1, risk_score_table(view, risks, counts, cutoff))
     is_counted = counts is not None and counts.is_counted and counts.turned_away[row or 0] > 0
     total = None if view.model.applied or is_counted else expected_count_sentence(view)
@@ -106,6 +115,15 @@ def _count_sentence(counts: CutoffCounts, row: int, cutoff: float) -> Message:
         avoided=avoided,
         lost=away - avoided,
     )
+
+
+def _joined_sentence(view: View, asked: float, shown: float) -> Iterator[Message]:
+    if view.model.people is None and shown != asked:
+        yield msg(
+            "So that no count is about fewer than five people, the counts are for {shown}, not {asked}.",
+            shown=shown,
+            asked=asked,
+        )
 
 
 def _share_sentence(view: View, counts: CutoffCounts, row: int) -> Iterator[Message]:

@@ -9,7 +9,7 @@ from analyses.curve.model import Z_95
 from analyses.curve.model_parts import Exams, ExamWeights, Explained
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
-from analyses.curve.report.view import View
+from analyses.curve.report.view import LEAST_SHARE, View
 from messages import Message, Text, msg
 from reports.charts import Axis, Bars, Chart, RowLink
 from reports.report import Answer, Figure, Page, ResultColumn, ResultTable
@@ -52,7 +52,7 @@ def exam_page(summary: CurveSummary) -> Section | None:
 
 
 def _sentence(view: View, share: Share) -> Message:
-    if share.value < 0.005:
+    if share.value < LEAST_SHARE:
         return msg(
             "“{input}” explains next to none of the differences in “{outcome}”, on students that the model "
             "did not learn from.",

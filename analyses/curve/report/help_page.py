@@ -8,7 +8,7 @@ from algorithms.arrays import Floats
 from analyses.curve.report.columns import cell_column
 from analyses.curve.report.curve_findings import percent, with_group_name
 from analyses.curve.report.forecast_findings import entrants_sentence, forecast_sentence
-from analyses.curve.report.measures import expected_failures
+from analyses.curve.report.measures import expected_failures, total_failures
 from analyses.curve.report.priorities import Priorities
 from analyses.curve.report.questions import usual_marks
 from analyses.curve.report.section import Section
@@ -40,6 +40,12 @@ def help_page(summary: CurveSummary) -> Section:
         sentences.append(total)
     sentences = sentences or list(forecast_sentence(view))
     sentences[1:1] = [notice.text for notice in view.model.notices if notice.code == "scores_moved"]
+    if view.score_tells_nothing:
+        text = msg(
+            "“{input}” tells next to nothing, so its order of students is little better than chance.",
+            input=view.model.input,
+        )
+        sentences.insert(1, text)
     table = _group_table(summary)
     if table is not None and (view.has_risk or order is not None):
         charts.append(_group_chart(table, has_risk=view.has_risk))
@@ -77,6 +83,9 @@ def _list_sentence(view: View, forecasts: StudentForecasts, order: Priorities) -
             mean=view.result(found.expected[order.queue].mean()),
         )
     reached, total = float(found.risk[order.listed].sum()), float(found.risk[order.queue].sum())
+    share = reached / max(total, 1e-12)
+    # The other sentences interpolate this total, which may round the other way.
+    total = (view.entrants and total_failures(view, view.entrants)) or total
     return plural(
         "Helping the first {listed:,} of {count:,} entrant reaches about {reached:,} of the {total:,} "
         "expected to fail ({share}).",
@@ -84,9 +93,9 @@ def _list_sentence(view: View, forecasts: StudentForecasts, order: Priorities) -
         "expected to fail ({share}).",
         count=count,
         listed=listed,
-        reached=round(reached),
+        reached=round(share * total),
         total=round(total),
-        share=percent(reached / max(total, 1e-12)),
+        share=percent(share),
     )
 
 

@@ -62,6 +62,15 @@ def _gaps_for_readers(groups: tuple[Text, ...]) -> Message:
 
 def _interpretation_notices(view: View) -> Iterator[Notice]:
     model = view.model
+    if view.score_tells_nothing:
+        told = msg(
+            "“{input}” tells next to nothing about “{outcome}”, so it cannot make groups comparable, set a "
+            "cut-off or show who needs help.",
+            input=model.input,
+            outcome=view.block.name,
+        )
+        text = msg("{sentence} Check that these are the right columns.", sentence=told)
+        yield Notice("score_tells_nothing", text, "warning", told)
     for block in model.blocks:
         if (heap := block.forecast.heap) is None:
             continue

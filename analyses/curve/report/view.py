@@ -13,6 +13,10 @@ from reports.report import Domain, Range
 from tables.name_keys import name_key
 
 _MOST_COLOURED = 6
+# A smaller share of the differences explained is next to none.
+LEAST_SHARE = 0.005
+# In standard errors.
+_SURE_LINK = 3
 
 
 class View:
@@ -103,6 +107,14 @@ class View:
         """The new students, where the result has any to count."""
         cohort = self.block.cohort if self.model.applied else self.block.entrants
         return cohort if cohort is not None and cohort.students.any() else None
+
+    @property
+    def score_tells_nothing(self) -> bool:
+        """Neither over all students nor within the groups."""
+        found = self.block.explained
+        if found is None or abs(self.block.link_strength) >= _SURE_LINK:
+            return False
+        return all(share.value < LEAST_SHARE for share in (found.by_input, found.with_heap) if share)
 
     @property
     def result_format(self) -> str:

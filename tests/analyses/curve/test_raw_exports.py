@@ -1,12 +1,14 @@
 """An admissions table, a gradebook with a row for each exam, and a list of new entrants."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from algorithms.progress import SILENT
 from analyses.curve.settings import Question
+from messages import Problem
 from projects.applying import applied
 from projects.dataset import assembled, with_added, with_steps
 from projects.project import guessed, new_project, run
@@ -107,3 +109,43 @@ def test_entrants_added_after_a_computed_column_get_it_and_are_not_reported_as_u
 def test_an_earlier_student_who_is_not_in_the_gradebook_is_still_listed():
     table = prepared(people("all", range(COUNT + 1), 2024), GRADEBOOK)[1].table
     assert [rows.keys for rows in table.listed] == [(str(IDS[COUNT]),)]
+
+
+def test_means_by_block_are_each_judged_by_their_own_lowest_grade():
+    blocks = {"Algebra": "Exact", "Logic": "Exact", "History": "Verbal", "English": "Verbal"}
+    rows = ([IDS[at], name, blocks[name], grade] for at, (name, grade) in MARKS if name in blocks)
+    marks = rows_source("marks", [["Student ID", "Course", "Block", "Grade"], *rows])
+    project, proposal, _ = prepared(ADMISSIONS, marks, then=[TOTAL], answers={"summaries": "by:Block"})
+    chosen = replace(project.settings, outcome=("Grade (mean): Verbal", "Grade (mean): Exact"))
+    result = answered(replace(project, settings=chosen), proposal)
+    for block, own in (("Exact", GRADES[:, ::2]), ("Verbal", GRADES[:, 1::2])):
+        failed, question = (own == 2).any(axis=1), Question(pass_mark=3, block=f"Grade (mean): {block}")
+        assert failed.sum() > (own.mean(axis=1) < 3).sum()
+        page = said(result.asked(question).report.page("cutoff"))
+        assert f"go from {failed.mean():.1%}" in page and f"any result below 3 in “Grade: {block}”" in page
+        checked = applied(result, proposal.table).asked(question).report
+        assert f"Failures: {failed.sum()}," in said(checked.page("check"))
+
+
+def test_lowest_grades_of_the_users_own_are_paired_in_order(table_of, fit):
+    columns = {"x": ABILITY[:COUNT], "a": GRADES[:, :2].mean(axis=1), "b": GRADES[:, 2:].mean(axis=1)}
+    table = table_of(**columns, p=GRADES[:, :2].min(axis=1), q=GRADES[:, 2:].min(axis=1))
+    model = fit(table, input="x", outcome=("a", "b"), lowest=("p", "q"))
+    assert model.people.lowest.tolist() == table.matrix(("p", "q")).tolist()
+    with pytest.raises(Problem, match="lowest_of_several"):
+        fit(table, input="x", outcome=("a", "b"), lowest=("q",))
+
+
+@pytest.mark.parametrize(("answer", "failed"), [("missing", 0), ("fail", 30)])
+def test_an_absence_among_points_is_asked_about(answer, failed):
+    rows = (
+        [IDS[at], name, "absent" if at < 30 and name == "Logic" else 15 * grade + at % 7]
+        for at, (name, grade) in MARKS
+        if name != "Sport"
+    )
+    marks = rows_source("marks", [["Student ID", "Course", "Grade"], *rows])
+    asked = [one.id for one in prepared(ADMISSIONS, marks)[1].questions if one.urgency == "advised"]
+    assert asked == ["absent:Grade"]
+    proposal = prepared(ADMISSIONS, marks, answers={"absent:Grade": answer})[1]
+    assert (proposal.table.column("Grade (lowest)").numbers == 0).sum() == failed
+    assert "advised" not in [one.urgency for one in proposal.questions]
