@@ -16,6 +16,9 @@ from typing import Any, cast
 from messages.message import LONGEST_LIST, OMITTED, Message, Text, plural
 from resources import FOLDER
 
+# A format for numbers of unlike sizes. Unlike Python's, it keeps every whole digit and has no exponent.
+FOUR_DIGITS = ",.4g"
+_MOST_DECIMALS = 20
 _WINDOWS_RUSSIAN = 0x19
 _SIGN_OF_ZERO = re.compile(r"^[-+](?=[0.%]+$)", re.MULTILINE)
 # Follows a value such as «руб.», whose full stop can end the sentence too. No text holds this character.
@@ -52,7 +55,11 @@ class Language:
 
     def numbers(self, values: Iterable[float], spec: str) -> list[str]:
         """Many at once, which is several times quicker than one by one."""
-        digits = (format(value, spec) if spec else _plain_digits(value) for value in values)
+        if spec.endswith(FOUR_DIGITS):
+            sign = spec.removesuffix(FOUR_DIGITS)
+            digits = (format(value, f"{sign},.{decimals_for_four_digits(value)}f") for value in values)
+        else:
+            digits = (format(value, spec) if spec else _plain_digits(value) for value in values)
         return self._localised("\n".join(digits)).splitlines()
 
     def _localised(self, digits: str) -> str:
@@ -80,6 +87,11 @@ LANGUAGES = {
         "\u00a0",
     ),
 }
+
+
+def decimals_for_four_digits(value: float) -> int:
+    """Without zeros at the end."""
+    return min(len(f"{Decimal(f'{value:.4g}'):f}".partition(".")[2]), _MOST_DECIMALS)
 
 
 def _plain_digits(value: float) -> str:

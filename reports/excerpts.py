@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from messages import Language, Text, msg, plural
 from reports.charts import Bars, Chart, Guide, HeatMap, Line, Points, Series
 from reports.report import ResultColumn, ResultTable
@@ -35,6 +35,8 @@ class PrintedTable:
     focus: int | None
     rows_left_out: int
     note: str
+    # For each of `rows`, its turn to be kept. Empty: from the top.
+    turns: tuple[int, ...] = ()
 
     def rest(self, language: Language) -> str:
         text = plural(
@@ -52,9 +54,11 @@ class PrintedTable:
         return replace(self, headers=self.headers[:columns], numeric=self.numeric[:columns], rows=rows)
 
     def first(self, most: int) -> "PrintedTable":
-        kept = _first_and_focus(len(self.rows), most, self.focus)
+        turns = self.turns or range(len(self.rows))
+        kept = sorted(_first_and_focus(np.argsort(turns).tolist(), most, self.focus))
         return replace(
             self,
+            turns=tuple(turns[row] for row in kept),
             rows=tuple(self.rows[row] for row in kept),
             focus=None if self.focus is None else kept.index(self.focus),
             rows_left_out=self.rows_left_out + len(self.rows) - len(kept),
@@ -78,7 +82,15 @@ def table_excerpt(table: ResultTable, language: Language) -> PrintedTable | None
         rows.index(table.focus_row) if table.focus_row in rows else None,
         len(table) - len(rows),
         printed(table.note, language),
+        () if table.excerpt.priority is None else tuple(map(table.excerpt.priority.tolist().index, rows)),
     )
+
+
+def extremes_first(values: Floats) -> Ints:
+    """Positions, from the value furthest from 0. The largest of each sign leads, as a sentence names both."""
+    order = np.argsort(-np.abs(values), kind="stable")
+    leading = [row for sign in (1, -1) for row in order[sign * values[order] > 0][:1]]
+    return order[np.argsort(~np.isin(order, leading), kind="stable")]
 
 
 def _width(columns: Sequence[tuple[ResultColumn, list[str]]], language: Language) -> float:
@@ -95,11 +107,11 @@ def _printed_rows(table: ResultTable) -> list[int]:
         return list(table.excerpt.rows[:_MOST_ROWS].tolist())
     # A row or two more take less room than the sentence that would stand for them.
     most = len(table) if len(table) <= _USUAL_ROWS + 2 else _USUAL_ROWS
-    return _first_and_focus(len(table), most, table.focus_row)
+    return _first_and_focus(range(len(table)), most, table.focus_row)
 
 
-def _first_and_focus(count: int, most: int, focus: int | None) -> list[int]:
-    rows = list(range(min(count, most)))
+def _first_and_focus(order: Sequence[int], most: int, focus: int | None) -> list[int]:
+    rows = list(order[:most])
     return rows if focus is None or focus in rows else [*rows[:-1], focus]
 
 
@@ -136,7 +148,9 @@ def _kept_rows(chart: Chart, most: int) -> Ints:
     focus: list[int] = []
     for series in chart.series:
         if series.tone == "focus" and isinstance(series, Bars):
-            focus += np.flatnonzero(np.isfinite(series.values)).tolist()
+            focus += [
+                row for row in extremes_first(series.values).tolist() if np.isfinite(series.values[row])
+            ]
         elif series.tone == "focus" and isinstance(series, Points):
             focus += np.round(series.y[np.isfinite(series.y)]).astype(int).tolist()
     beside = [row + step for row in focus[:1] for step in (-1, 1)]

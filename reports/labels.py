@@ -10,6 +10,8 @@ Measure = Callable[[str], float]
 _WORD = re.compile(r"(?:\S|\u00a0)+")
 _THOUSANDS = re.compile(r"(?<=\d) (?=000\b)")
 _CUT = "…"
+# In letters. Statistical offices write whole titles in capitals.
+_WIDER_CAPITAL = 0.2
 # No label has room for more.
 _MOST_LETTERS = 600
 
@@ -84,7 +86,8 @@ class Labels:
 
 def shortened(names: Sequence[str], letters: int, lines: int = 1) -> list[str]:
     """For a program that sets the text itself: each name within so many lines of so many letters."""
-    return ["\n".join(label) for label in Labels(names).distinct(range(len(names)), letters, lines)]
+    labels = Labels(names, lambda text: len(text) + _WIDER_CAPITAL * sum(map(str.isupper, text)))
+    return ["\n".join(label) for label in labels.distinct(range(len(names)), letters, lines)]
 
 
 @lru_cache(16)

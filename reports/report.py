@@ -39,7 +39,7 @@ class ResultColumn:
     id: str
     label: Text
     values: Values
-    # Python format spec, of the form [+][,].N(f|%), or "" for up to six significant digits.
+    # Python format spec, of the form [+][,].N(f|%) or [+]`FOUR_DIGITS`; "" gives up to six digits.
     format: str = ""
     # A live spreadsheet formula in English syntax, with no "=". Its placeholders are `{column}` (the
     # same row), `{table.column}` (that whole column) and `{table.column.3}` (one cell, from row 0).
@@ -58,6 +58,8 @@ class Excerpt:
     columns: tuple[str, ...] = ()
     # At most about twelve rows. None: the first ones, and the row in focus.
     rows: Ints | None = None
+    # The table's rows from the most needed, for a slide that has room for fewer. None: as they are printed.
+    priority: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)

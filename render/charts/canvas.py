@@ -118,9 +118,9 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
             if tag.direction is not None and (way := tag.direction[dimension])
         ]
         # Widening shrinks the bars, so it takes a few rounds to settle.
-        for _ in range(4):
+        for _ in range(12):
             ends = [
-                at + max(min(reach / pixels, 0.35), -0.35) * (high - low)
+                at + max(min(reach / pixels, 0.6), -0.6) * (high - low)
                 for at, reach in reaches
                 if first <= at <= last
             ]

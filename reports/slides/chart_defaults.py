@@ -40,6 +40,12 @@ def even_out_series(chart_space: Any) -> None:
         count.set("val", str(longest))
 
 
+def keep_every_name(chart_space: Any) -> None:
+    """Unless a row's name is said to be level, LibreOffice drops those that touch a neighbour."""
+    for text in chart_space.xpath(".//c:plotArea[c:barChart/c:barDir/@val='bar']/c:catAx/c:txPr/a:bodyPr"):
+        text.set("rot", "0")
+
+
 def spell_out_defaults(chart_space: Any) -> None:
     for path, name, value, followers in _DEFAULTS:
         for parent in chart_space.xpath(path):

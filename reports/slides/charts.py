@@ -17,7 +17,7 @@ from reports.excerpts import printed
 from reports.office_files import LANGUAGE_TAGS
 from reports.palette import LIGHT_PALETTE
 from reports.paper import chart_description
-from reports.slides.chart_defaults import even_out_series, spell_out_defaults
+from reports.slides.chart_defaults import even_out_series, keep_every_name, spell_out_defaults
 from reports.slides.slide import Box, Slide, describe
 from reports.text_fit import line_count, text_width
 from reports.workbook.book import Book
@@ -114,6 +114,7 @@ def add_native_chart(slide: Slide, native: NativeChart, box: Box) -> None:
     )
     spell_out_defaults(part.chart.element)
     even_out_series(part.chart.element)
+    keep_every_name(part.chart.element)
     _make_room_for_names(slide, native.chart, part.chart.element, box)
     part.chart_workbook.update_from_xlsx_blob(native.workbook)
     shapes._add_chart_graphicFrame(owner.relate_to(part, RELATIONSHIP_TYPE.CHART), *slide.emu(*box))

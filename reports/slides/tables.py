@@ -151,5 +151,6 @@ def _heat_table(chart: Chart, series: HeatMap, language: Language) -> PrintedTab
         (printed(name, language), *(text(row, column) for column in range(len(names))))
         for row, name in enumerate(chart.y.categories)
     )
-    headers, numeric = (printed(chart.y.title, language), *names), (False, *[True] * len(names))
+    corner = " / ".join(filter(None, (printed(axis.title, language) for axis in (chart.y, chart.x))))
+    headers, numeric = (corner, *names), (False, *[True] * len(names))
     return PrintedTable(printed(chart.title, language), headers, numeric, rows, None, 0, "")

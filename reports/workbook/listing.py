@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from algorithms.arrays import Bools, Floats, Ints
 from messages import Language, Text
+from messages.language import FOUR_DIGITS, decimals_for_four_digits
 from reports.report import Coded, ResultColumn
 from reports.values import is_numeric
 from reports.workbook.book import INK, RULE, Book, Sheet, Style
@@ -76,6 +78,8 @@ def add_listing(
         book.write(sheet, header_row, position, header, HEADER, aligned)
         widths.append(width)
         styles.append(style)
+        if column.format.endswith(FOUR_DIGITS):
+            _show_four_digits(book, sheet, header_row + 1, position, column)
     # The last line is left to the filter buttons.
     sheet.set_row(header_row, LINE_HEIGHT * (min(header_lines, _MOST_LINES) + 0.8))
     height = len(columns[0].cells)
@@ -108,12 +112,35 @@ def number_format(spec: str) -> str:
     return f"+{digits};-{digits};{digits}" if sign else digits
 
 
+def _four_digit_specs(column: Listed) -> dict[int, str]:
+    """By number of decimals, from the fewest, the formats that the column's cells need."""
+    sign, values = column.format.removesuffix(FOUR_DIGITS), np.unique(np.asarray(column.cells, dtype=float))
+    needed = map(decimals_for_four_digits, values.tolist())
+    return {decimals: f"{sign},.{decimals}f" for decimals in sorted({0, *needed})}
+
+
+def _show_four_digits(book: Book, sheet: Sheet, top: int, position: int, column: Listed) -> None:
+    """Excel has no format for significant digits, so rules choose each cell's decimals, even after a sort."""
+    cell = xl_rowcol_to_cell(top, position)
+    rounded = f"ROUND({cell},MAX(0,3-INT(LOG10(ABS({cell})+1E-30))))"
+    for decimals, spec in list(_four_digit_specs(column).items())[:-1]:
+        rule = {
+            "type": "formula",
+            "criteria": f"=ROUND({rounded},{decimals})={rounded}",
+            "format": book.style({"num_format": number_format(spec)}),
+            "stop_if_true": True,
+        }
+        sheet.conditional_format(top, position, top + len(column.cells) - 1, position, rule)
+
+
 def _look(column: Listed) -> tuple[Style, int]:
     """A column's style, and the width of its longest cell."""
     cells = column.cells
     if isinstance(cells, np.ndarray):
         known = cells[np.isfinite(cells)]
         spec = column.format or _plain_spec(known)
+        if spec.endswith(FOUR_DIGITS):
+            spec = list(_four_digit_specs(column).values())[-1]
         ends = [known.min(), known.max()] if len(known) else []
         width = max((len(format(end, spec)) if spec else 11 for end in ends), default=0)
         return {**_CELL, "align": "right", "num_format": number_format(spec)}, width

@@ -106,6 +106,15 @@ def test_a_waterfall_of_places_leaves_out_zero_and_puts_texts_beyond_the_bars(ca
     assert down.right() < to_pixels.map(QPointF(40, 0)).x()
 
 
+def test_a_long_text_stays_off_its_bar_in_a_narrow_plot(canvas):
+    bars = Bars(np.array([3.0, 1]), texts=("1,103.1 → 1,107.1", "1 → 2"))
+    canvas.resize(500, 300)
+    canvas.show_chart(chart(bars, x=Axis(""), y=Axis("", ("A long name " * 9, "b"))))
+    to_pixels = canvas.box.childTransform()
+    box, _ = canvas.tags.placed_texts(to_pixels)[0]
+    assert box.width() > 0.35 * canvas.box.width() and box.left() > to_pixels.map(QPointF(3, 0)).x()
+
+
 def test_lines_that_end_apart_are_named_there_and_others_in_the_legend(canvas):
     x = np.arange(3.0)
     canvas.show_chart(chart(Line(x, x, label="up"), Line(x, -x, label="down", tone=1)))

@@ -58,6 +58,21 @@ def test_an_excerpt_keeps_the_focus_drops_empty_columns_and_counts_the_rest():
     assert chosen.rows == (("1", "Unit 45"), ("", "Unit 2"))
 
 
+def test_a_cut_table_keeps_the_rows_that_matter_in_their_printed_order():
+    table = replace(TABLE, excerpt=Excerpt(rows=np.arange(6), priority=np.array([5, 9, 0, 4, 1, 2, 3])))
+    assert [row[0] for row in table_excerpt(table, EN).first(4).first(3).rows] == [
+        "Unit 0",
+        "Unit 4",
+        "Unit 5",
+    ]
+
+
+def test_a_cut_profile_keeps_its_largest_weaknesses_and_its_largest_strength():
+    leads = np.array([0.2, 0.1, 0, -0.3, -0.4, -0.5, -1, -2, -3])
+    chart = Chart("c", "C", Axis("x"), Axis("y", tuple("abcdefghi")), (Bars(leads, tone="focus"),))
+    assert "".join(chart_excerpt(chart, 4).y.categories) == "a…ghi"
+
+
 def test_a_named_list_is_printed_whole():
     assert len(table_excerpt(replace(TABLE, personal=True), EN).rows) == 50
 

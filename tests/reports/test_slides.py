@@ -70,6 +70,12 @@ def test_every_kind_of_chart_is_native_and_valid(tmp_path):
     assert east.left > north.left and east.top < north.top and abs(east.width - east.height) < 10
 
 
+def test_the_names_of_bars_are_level_so_that_libreoffice_drops_none(tmp_path):
+    made = written(tmp_path / "a.pptx", report_of({"c": CHARTS["bars"]}))
+    [chart] = [shape.chart for shape in made.slides[1].shapes if shape.has_chart]
+    assert chart.element.xpath(".//c:catAx/c:txPr/a:bodyPr/@rot") == ["0"]
+
+
 def test_no_series_is_shorter_than_a_later_one_which_libreoffice_would_drop(tmp_path):
     made = written(tmp_path / "a.pptx", report_of({"c": CHARTS["points"]}))
     [chart] = [shape.chart for shape in made.slides[1].shapes if shape.has_chart]

@@ -20,7 +20,8 @@ def about_place(view: View) -> list[Message]:
         found = [
             msg("Allowing for noise, its place is between {best:,} and {worst:,}.", best=best, worst=worst)
         ]
-    return [*found, *about_fall(view)]
+    # A slide may have room for one sentence only, and its title states the fall.
+    return [*about_fall(view), *found]
 
 
 def about_fall(view: View) -> list[Message]:
@@ -80,7 +81,14 @@ def about_change(view: View) -> list[Message]:
         ),
         "others": points(view, abs(fall)),
     }
-    if fall > 0:
+    if facts["alone"] == facts["before"]:
+        others = msg(
+            "The others’ index changed by {change} on average. Had they stood still, it would have "
+            "kept place {place:,}.",
+            change=signed_points(view, -fall),
+            place=facts["before"],
+        )
+    elif fall > 0:
         others = msg(
             "The others fell by {others} on average. Had they stood still, it would have gone from place "
             "{before:,} to {alone:,}.",

@@ -108,7 +108,7 @@ def _measure(view: View) -> tuple[_Measure, tuple[Notice, ...]]:
         merit = merit / (np.nanmax(np.abs(merit)) or 1.0)
         # Small values may lose digits, so that one near 0 does not lengthen the rest.
         sizes = np.abs(values)
-        spec = wording.value_format(sizes[sizes >= np.nanmedian(sizes)], mixed=False) or ".4f"
+        spec = wording.value_format(sizes[sizes >= np.nanmedian(sizes)], mixed=False)
         return _Measure(
             wording.indicator_labels(view, short=True)[found],
             values,

@@ -95,11 +95,14 @@ def page(view: View) -> Page:
         )
         sentences.append(text)
     if missing.any():
+        share, gaps = float(missing.sum() / (rows.sum() * missing.shape[1])), missing.sum(axis=0)
         text = msg(
             "{share:.1%} of the values are missing, most often those of “{name}”.",
-            share=float(missing.sum() / (rows.sum() * missing.shape[1])),
-            name=view.short_names[int(missing.sum(axis=0).argmax())],
+            share=share,
+            name=view.short_names[int(gaps.argmax())],
         )
+        if (gaps == gaps.max()).sum() > 1:
+            text = msg("{share:.1%} of the values are missing.", share=share)
         sentences.append(text)
     elif not aside["unit"]:
         sentences.append(msg("No value is missing among the indicators and periods that the index uses."))

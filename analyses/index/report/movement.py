@@ -18,6 +18,7 @@ from analyses.places.overtaking import overtaking_details, overtaking_table
 from messages import Message, Text, msg
 from messages.message import Value
 from reports.charts import Axis, Bars, Chart, RowLink
+from reports.excerpts import extremes_first
 from reports.report import Excerpt, ResultColumn, ResultTable
 
 _MOST_ROWS = 10
@@ -46,7 +47,7 @@ def section(view: View) -> Section:
     by_indicator, rest = shared.places_won(change)
     # The last holds all other causes.
     won = np.append(by_indicator, sum(places for _, places in rest))
-    details = [*_about_indicators(view, since, won), *about_fall(view), *about_change(view)]
+    details = [*about_fall(view), *_about_indicators(view, since, won), *about_change(view)]
     tables = [_table(view, since, won, rest)]
     if (overtaking := overtaking_table(change, before, after, unit, data.units)) is not None:
         tables.append(replace(overtaking, focus=("focus", "name")))
@@ -155,10 +156,8 @@ def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]]) ->
     labels = wording.indicator_labels(view)
 
     def column(column_id: str, label: Text, values: Floats, sign: str = "") -> ResultColumn:
-        spec = wording.value_format(values)
-        return ResultColumn(
-            column_id, label, np.append(values[order], [np.nan] * len(rest)), spec and sign + spec
-        )
+        spec = sign + wording.value_format(values)
+        return ResultColumn(column_id, label, np.append(values[order], [np.nan] * len(rest)), spec)
 
     columns = (
         ResultColumn(
@@ -175,13 +174,12 @@ def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]]) ->
         column("change", msg("Own change"), last[unit] - first[unit], "+"),
         column("others_change", msg("The others, on average"), view.others_mean(last - first), "+"),
     )
-    printed = np.sort(np.argsort(-np.abs(np.asarray(columns[1].values)), kind="stable")[:_MOST_ROWS])
+    needed = extremes_first(np.asarray(columns[1].values))
+    excerpt = Excerpt(rows=np.sort(needed[:_MOST_ROWS]), priority=needed)
     note = msg(
         "An indicator wins places where it added more to the index than it did for the others, on average."
     )
-    return ResultTable(
-        "movement_detail", msg("What moved us"), columns, note=note, excerpt=Excerpt(rows=printed)
-    )
+    return ResultTable("movement_detail", msg("What moved us"), columns, note=note, excerpt=excerpt)
 
 
 def _gains_chart(view: View, moves: Floats) -> Chart:

@@ -33,7 +33,7 @@ def standings_table(view: View) -> ResultTable:
     if view.since is not None:
         change = view.scores[0, view.at] - view.scores[0, view.since]
         earlier = msg("Place {when}", when=when(view, view.since))
-        label = msg("Change {since}", since=since(view, view.since))
+        label = msg("Index change {since}", since=since(view, view.since))
         columns[3:3] = [ResultColumn("earlier_place", earlier, view.places[0, view.since, order], ".0f")]
         columns += _change_columns(view, label, change[order], view.verdicts(view.since, view.at)[order])
         printed += ["earlier_place", "change"]

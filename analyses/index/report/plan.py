@@ -13,7 +13,7 @@ from analyses.index.report.section import Section
 from analyses.index.report.view import View
 from analyses.index.report.wording import amount, indicator_column, indicator_labels, points, when
 from analyses.places import plan as shared
-from messages import Message, msg
+from messages import Message, msg, plural
 from reports.charts import Bars, Chart, RowLink
 from reports.report import Domain, Figure, Range, ResultTable
 
@@ -57,8 +57,10 @@ def _sentence(view: View, aim: Aim) -> Message:
         for part in used[:_NAMED]
     )
     if len(used) > _NAMED:
-        return msg(
-            "{name} can reach place {target}. Above all: {changes}.",
+        return plural(
+            "{name} can reach place {target} by improving {count} indicator. Above all: {changes}.",
+            "{name} can reach place {target} by improving {count} indicators. Above all: {changes}.",
+            count=len(used),
             name=name,
             target=aim.target,
             changes=changes,

@@ -14,6 +14,7 @@ from analyses.index.report.view import View
 from analyses.index.report.wording import when, with_level
 from messages import Message, msg
 from reports.charts import Axis, Bars, Chart, RowLink
+from reports.excerpts import extremes_first
 from reports.report import Coded, Excerpt, Page, ResultColumn, ResultTable
 
 _NAMED = 3
@@ -113,8 +114,8 @@ def tables(view: View, aim: Aim | None) -> tuple[ResultTable, ...]:
         about = msg(
             "The change in this indicator alone that would do. Empty where even the best value would not."
         )
-        needed = wording.value_format(aim.alone)
-        columns.insert(4, ResultColumn("gain_needed", label, aim.alone, needed and f"+{needed}", help=about))
+        signed = f"+{wording.value_format(aim.alone)}"
+        columns.insert(4, ResultColumn("gain_needed", label, aim.alone, signed, help=about))
     if len(group := group_of(view, unit)):
         columns.insert(
             4, ResultColumn("group_place", group_label(view), _places_of(unit, shown, group), ".0f")
@@ -149,7 +150,7 @@ def tables(view: View, aim: Aim | None) -> tuple[ResultTable, ...]:
     if zeros.any():
         marks = Coded(zeros.astype(np.int64) - 1, (msg("May mean “no data”"),), (True,))
         columns.append(ResultColumn("doubtful_zero", msg("Doubtful zeros"), marks))
-    excerpt = Excerpt(printed, largest(view.leads, _PRINTED))
+    excerpt = Excerpt(printed, largest(view.leads, _PRINTED), extremes_first(view.leads))
     return (
         ResultTable(
             "profile",
@@ -175,7 +176,7 @@ def _strong_and_weak(view: View) -> tuple[tuple[Message, ...], tuple[Message, ..
 
 def largest(values: Floats, most: int) -> Ints:
     """The positions of the values furthest from 0, from the highest down."""
-    rows = np.argsort(-np.abs(values), kind="stable")[:most]
+    rows = extremes_first(values)[:most]
     return rows[np.argsort(-values[rows], kind="stable")]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from analyses.index.report.view import View
 from messages import Message, Text, msg
+from messages.language import FOUR_DIGITS
 from reports.report import Coded, ResultColumn
 
 _MOST_DECIMALS = 20
@@ -65,12 +66,13 @@ def value_format(values: Floats, *, mixed: bool = True) -> str:
     """For a column in the indicators' own units, `mixed` if of several. It never needs an exponent."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     least = float(sizes.min(initial=np.inf))
-    if least < 1e-4:
+    if least < 1e-4 and not mixed:
         return f",.{min(2 - int(np.floor(np.log10(least))), _MOST_DECIMALS)}f"
     most = 2 if least < 100 else 1 if least < 1000 else 0
     decimals = next((each for each in range(most) if np.allclose(sizes, sizes.round(each), 1e-12, 0)), most)
     # Among values of unlike sizes, the decimals that the small ones need would pad the large ones.
-    return "" if least < 0.1 or (mixed and decimals and sizes.max() >= 100 * least) else f",.{decimals}f"
+    unlike = least < 0.1 or (decimals and sizes.max() >= 100 * least)
+    return FOUR_DIGITS if mixed and unlike else f",.{4 if least < 0.1 else decimals}f"
 
 
 def amount(number: float, *, signed: bool = False) -> Message:

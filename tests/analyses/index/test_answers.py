@@ -203,6 +203,7 @@ def test_the_bump_chart_closes_in_on_the_lit_unit():
         ([358.42, 120], ["358.4", "120.0"]),
         ([14.25, 3.061], ["14.25", "3.06"]),
         ([358, 2.5], ["358", "2.5"]),
+        ([41234.56, 3.05762, 0.051234, 2e-7], ["41,235", "3.058", "0.05123", "0.0000002"]),
     ],
 )
 def test_values_have_no_decimals_that_say_nothing(values, shown):

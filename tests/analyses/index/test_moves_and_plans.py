@@ -217,3 +217,35 @@ def test_a_plan_rests_on_lasting_change_and_not_on_yearly_swings():
     units = column(answer(model), "standings", "unit")[30:60:3]
     lasting, swinging = sum(column(answer(model, focus=unit), "plan", "points") for unit in units)
     assert lasting > 3 * swinging
+
+
+def test_the_plan_says_how_many_indicators_it_changes_when_it_names_only_some():
+    model = model_of(simulated(noise=0))
+    last = column(answer(model), "standings", "unit")[-1]
+    report = answer(model, focus=last, target_place=10)
+    changed = np.count_nonzero(column(report, "plan", "gain"))
+    assert changed > 2 and f"by improving {changed} indicators" in EN(report.page("plan").sentence)
+
+
+def test_changes_keep_their_sign_among_indicators_of_unlike_sizes():
+    report = answer(model_of(simulated(noise=0) * [1e4, 100, 1, 1, 0.01]), focus="Land 07")
+    texts = cell_texts(report.table("movement_detail").column("change"), range(5), EN)
+    assert all(re.fullmatch(r"[+−](0\.0*\d{1,4}|[\d.]{1,5}|[\d,]+)", text) for text in texts), texts
+
+
+def test_a_fall_that_may_be_noise_says_so_first_and_a_kept_place_is_not_called_a_move():
+    model = model_of(simulated(), refine=True)
+    reports = [answer(model, focus=unit) for unit in model.data.units]
+    pages = [
+        [EN(each) for each in one.page(name).details] for one in reports for name in ("leaders", "movement")
+    ]
+    assert {at for texts in pages for at, text in enumerate(texts) if "may be noise" in text} == {0}
+    text = " ".join(map(" ".join, pages))
+    assert "kept place" in text and not re.search(r"from place (\d+) to \1\.", text)
+
+
+@pytest.mark.parametrize(("indicators", "named"), [([0, 1], False), ([1, 1], True)])
+def test_no_indicator_is_said_to_be_missing_most_often_in_a_tie(indicators, named):
+    values = simulated()
+    values[2, [3, 4], indicators] = np.nan
+    assert ("most often" in EN(answer(model_of(values)).page("missing").sentence)) == named

@@ -1,5 +1,6 @@
 import errno
 import re
+import subprocess
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ import pytest
 
 from algorithms.progress import SILENT, Cancelled, Progress
 from messages import Problem, msg
+from messages.language import FOUR_DIGITS
 from projects.saving import save_result
 from reports.charts import Axis
 from reports.document import Document
@@ -20,6 +22,7 @@ from reports.workbook.book import Book
 from reports.workbook.chart_parts import round_range
 from reports.workbook.listing import Listed, add_listing, number_format
 from reports.workbook.summary import ReportSheets
+from tests.office_files import shown_text
 from tests.toy_method import toy_result
 from tests.workbooks import EN, HOSTILE, all_text, needs_libreoffice, resaved, saved, sheet_values
 
@@ -173,6 +176,19 @@ def test_formulas_are_live_and_stay_right_when_their_weights_are_sorted(tmp_path
 )
 def test_number_formats(spec, shown):
     assert number_format(spec) == shown
+
+
+@needs_libreoffice
+def test_numbers_of_unlike_sizes_show_four_digits_in_a_sheet_as_in_the_window(tmp_path):
+    values, spec = np.array([41234.56, -3.05762, 78, 0, 25.3, 0.051234, -999.96, 128.223]), f"+{FOUR_DIGITS}"
+    shown = ["+41,235", "-3.058", "+78", "0", "+25.3", "+0.05123", "-1,000", "+128.2"]
+    assert EN.numbers(values, spec) == [text.replace("-", "−") for text in shown]
+    book = Book(EN)
+    add_listing(book, book.add_sheet("Sheet"), 0, [Listed("Change", values, spec)])
+    book.save(tmp_path / "a.xlsx")
+    command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
+    subprocess.run([*command, "--convert-to", "pdf", "a.xlsx"], cwd=tmp_path, check=True)
+    assert "".join(shown) in shown_text(tmp_path / "a.pdf")
 
 
 def test_more_rows_than_excel_holds_are_refused():
