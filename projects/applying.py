@@ -10,6 +10,7 @@ from projects.dataset import ReadSources, assembled, question_about, with_steps
 from projects.project import Project, Result
 from projects.sharing import training_of
 from tables.proposals.people import with_forms_first
+from tables.proposals.unmeasured import with_unmeasured_as_notes
 from tables.propose import Proposal
 from tables.steps import Step
 from tables.table import Table
@@ -49,6 +50,7 @@ def scored(
                 raise
             needs += (name,)
             continue
+        proposal = with_usual_gaps_noted(made, proposal)
         if proposal.required:
             people = saved.project.analysis.row == "person"
             if people and (steps := with_forms_first(proposal.done, project.steps)) != project.steps:
@@ -66,6 +68,13 @@ def scored(
                 return made, replace(proposal, questions=(replace(question, urgency="required"),)), None
             raise
         return made, proposal, replace(result, project=made)
+
+
+def with_usual_gaps_noted(project: Project, proposal: Proposal) -> Proposal:
+    """Screening exists for the people who were not measured, so it does not warn of them."""
+    if project.analysis.row != "person":
+        return proposal
+    return replace(proposal, done=with_unmeasured_as_notes(proposal.done))
 
 
 def _columns_missed(problem: Problem) -> tuple[str, ...]:

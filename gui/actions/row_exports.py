@@ -36,6 +36,11 @@ class RowExports:
 
     def export_handouts(self) -> None:
         state = self._session().state
+        for notice in state.result.report.notices if state and state.result else ():
+            if notice.code == "revealing_list" and ask(
+                self._window, notice.text, msg("Save the lists…"), msg("Cancel"), default=1
+            ):
+                return
         path = choose_target(self._window, f"{tr(msg('Lists for the faculties'))}.xlsx")
         if state is not None and state.result is not None and path and self._exports.may_write(path):
             job = partial(jobs.save_faculty_lists, state, path, look().language)

@@ -87,6 +87,10 @@ class OptionForm(QWidget):
     def shows_anything(self) -> bool:
         return not all(each.isHidden() for each in self._rows.values())
 
+    @property
+    def takes_one_line(self) -> bool:
+        return len(self._rows) <= self._across
+
     def _place(self, rows: list[QWidget]) -> None:
         """Hidden options leave no gaps."""
         if rows != self._placed:

@@ -15,7 +15,7 @@ from gui.forms.base import Context
 from gui.forms.grid_editor import GridEditor
 from gui.forms.grid_model import GridModel
 from gui.session.worker import Runner
-from gui.widgets.builders import ask, button, column, frame, label
+from gui.widgets.builders import ask, button, column, frame, label, row
 from gui.widgets.chart_view import ChartView
 from gui.widgets.look import look, scaled
 from messages import Notice, Problem, msg
@@ -53,7 +53,8 @@ class GridDialog(Dialog):
         self.view.selectionModel().currentRowChanged.connect(self._draw_preview)
         self.model.dataChanged.connect(self._draw_preview)
         self._chart, self._caption = ChartView(), label("", "quiet")
-        preview = frame(column(self._chart, self._caption, margins=(6, 6, 6, 6)), "card")
+        plot = row(self._chart, self._chart.scroll_bar, spacing=0)
+        preview = frame(column(plot, self._caption, margins=(6, 6, 6, 6)), "card")
         splitter = QSplitter(Qt.Orientation.Vertical)
         splitter.addWidget(frame(column(self.view, margins=(3, 3, 3, 3)), "card"))
         splitter.addWidget(preview)
@@ -89,7 +90,11 @@ class GridDialog(Dialog):
         return replace(settings, **{self._grid.confirms: True}) if self._grid.confirms else settings
 
     def _context(self) -> Context:
-        return Context(self._table, self.settings)
+        """Rows that the user adds stand alone, so a cell offers what suits its own row."""
+        settings, current = self.settings, self.view.currentIndex().row()
+        if self._grid.growable and current >= 0:
+            settings = replace(settings, **{self._name: (self.model.rows[current],)})
+        return Context(self._table, settings)
 
     def add_row(self) -> None:
         self.model.replace_rows([*self.model.rows, self._grid.row()])
@@ -109,11 +114,14 @@ class GridDialog(Dialog):
         self._chart.setVisible(chart is not None)
         if chart is not None:
             self._chart.show_chart(chart)
+        else:
+            self._chart.scroll_bar.hide()
         caption = msg("This row has nothing to draw.") if chart is None else chart.caption or ""
         self._caption.setText(look().language(caption))
 
     def _explain_no_preview(self, problem: Problem) -> None:
         self._chart.hide()
+        self._chart.scroll_bar.hide()
         self._caption.setText(look().language(problem.text))
 
     def _show_problem(self, problem: Problem) -> None:

@@ -95,8 +95,11 @@ class SetupPage(QWidget):
         self._show_others()
 
     def _show_others(self) -> None:
-        """While the list is to be confirmed it has their room, and they open with the method's options."""
-        wanted = self.method_options.isChecked() or not self._proposal
+        """While the list is to be confirmed it has their room, and they open with the method's options.
+
+        A single line of them stays, since screening's rules are set before its scheme is confirmed.
+        """
+        wanted = self.method_options.isChecked() or not self._proposal or self.basic.takes_one_line
         self._others.setVisible(wanted and self.basic.shows_anything)
 
     def show_state(self, state: State) -> None:

@@ -26,7 +26,7 @@ _CREDITS = re.compile(
 )
 _MOST_BLOCKS = 12
 # A column with up to this many different values may be a question, and so many of them make a questionnaire.
-_MOST_ANSWERS, _FEWEST_QUESTIONS = 11, 3
+_MOST_ANSWERS, FEWEST_QUESTIONS = 11, 3
 
 
 @dataclass(frozen=True)
@@ -154,27 +154,27 @@ def one_row_each(
         )
         choices.append(replace(mean, steps=steps))
     choices.append(declining(done, topic, msg("Keep the repeated rows of “{file}”.", file=table.source)))
-    forms = resent and len(_questions(table, position)) >= _FEWEST_QUESTIONS
+    forms = resent and len(questions_in(table, position)) >= FEWEST_QUESTIONS
     return DataQuestion(topic, text, tuple(choices), "advised" if linked and not forms else "optional")
 
 
 def _latest_will_do(done: Replay, position: int, repeats: Repeats, marks: list[Column]) -> bool:
     """A later mark replaces an earlier one. A later form does not: any answer may call for a talk."""
     tables = done.stages[-1]
-    questions = _questions(tables[position], position)
+    questions = questions_in(tables[position], position)
     if any(column in questions for column in repeats.varying):
         return False
-    if len(questions) < _FEWEST_QUESTIONS and all(c in marks or c.kind == "period" for c in repeats.varying):
+    if len(questions) < FEWEST_QUESTIONS and all(c in marks or c.kind == "period" for c in repeats.varying):
         return True
     # People may repeat in only one table of a join, and that one is the questionnaire.
     return any(
-        len(_questions(other, at)) > len(questions) and (key := person_key(other)) and key.values < key.rows
+        len(questions_in(other, at)) > len(questions) and (key := person_key(other)) and key.values < key.rows
         for at, other in tables.items()
         if at != position
     )
 
 
-def _questions(table: Table, position: int) -> list[Column]:
+def questions_in(table: Table, position: int) -> list[Column]:
     few = (c for c in table.columns if c.kind != "period" and 1 < len(distinct(c)[1]) <= _MOST_ANSWERS)
     return [column for column in few if not _is_grade(table, position, column)]
 
@@ -254,7 +254,7 @@ def with_forms_first(done: Replay, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         [first.column(name) for name in step.keys], [second.column(name) for name in step.other_keys]
     )
     resent = sizes(left, count).max(initial=0) == 1 < sizes(right, count).max(initial=0)
-    forms = resent and len(_questions(second, step.tables[1])) >= _FEWEST_QUESTIONS
+    forms = resent and len(questions_in(second, step.tables[1])) >= FEWEST_QUESTIONS
     return (*steps[:at], turned, *steps[at + 1 :]) if forms else steps
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Bools
 from analyses.screen.model import Model, Scorer
-from analyses.screen.prepare.ordinal_scales import answer_key
+from analyses.screen.ordinal_scales import answer_key
 from messages import Notice, Problem, msg
 from tables.table import Column, Table
 

@@ -111,9 +111,12 @@ def totals_of(people: People, ranking: RiskRanking, queue: Queue) -> Totals:
 
 
 def appointments_for(totals: Totals, asked: int | None) -> int:
-    """The length of the list. Rules may take more places than were asked for."""
+    """The length of the list. Rules may take more places than were asked for.
+
+    Unasked, the places by risk come on top of the rules', so that the rules never crowd them out.
+    """
     usual = min(USUAL_APPOINTMENTS, max(1, round(float(totals.found[-1]))))
-    return min(max(asked or usual, totals.by_rule), int(totals.invited[-1]))
+    return min(max(asked or totals.by_rule + usual, totals.by_rule), int(totals.invited[-1]))
 
 
 def further_step(appointments: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from analyses.people.privacy import SMALLEST_GROUP, people_in
-from analyses.screen.prepare.ordinal_scales import (
+from analyses.screen.ordinal_scales import (
     amounts,
     answer_key,
     is_no_answer,

@@ -10,8 +10,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.screen.explanation import plausible_span
 from analyses.people.privacy import SMALLEST_GROUP
-from analyses.screen.prepare.answers import MOST_ANSWERS
-from analyses.screen.prepare.ordinal_scales import (
+from analyses.screen.ordinal_scales import (
     amounts,
     answer_key,
     answer_ranks,
@@ -19,6 +18,7 @@ from analyses.screen.prepare.ordinal_scales import (
     is_open_ended,
     stock_ranks,
 )
+from analyses.screen.prepare.answers import MOST_ANSWERS
 from analyses.screen.settings.scheme import SchemeRow
 from messages import Problem, msg
 from tables.table import Column, Table

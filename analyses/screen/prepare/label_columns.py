@@ -6,9 +6,9 @@ from dataclasses import replace
 from analyses.people.columns import is_personal, person_column, personal_share
 from analyses.people.guess import id_and_name, names_identify
 from analyses.people.lists import contact_columns
+from analyses.screen.ordinal_scales import answer_key, stock_ranks
 from analyses.screen.prepare import vocabulary as words
 from analyses.screen.prepare.answers import known_order
-from analyses.screen.prepare.ordinal_scales import answer_key, stock_ranks
 from analyses.screen.prepare.proposal import is_sensitive
 from analyses.screen.prepare.vocabulary import is_called, spelt_as_in
 from analyses.screen.settings import Settings, columns_used

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from algorithms.screen.thresholds import past_thresholds
+from analyses.screen.ordinal_scales import answer_key
 from analyses.screen.prepare.answers import blank_answer, common_answers, known_order, sole_answer
 from analyses.screen.prepare.encoding import levels_of
-from analyses.screen.prepare.ordinal_scales import answer_key
 from analyses.screen.settings.scheme import SchemeRow
 from messages import Problem, msg
 from tables.table import Column

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
-from analyses.screen.prepare.ordinal_scales import answer_key
+from analyses.screen.ordinal_scales import answer_key
 from analyses.screen.settings import Settings
 from tables.keys import distinct, row_of_each
 from tables.table import Labels, Table

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.arrays import Bools
+from analyses.screen.ordinal_scales import answer_key, is_no_answer
 from analyses.screen.prepare.answers import FEW_ANSWERS, common_answers
-from analyses.screen.prepare.ordinal_scales import answer_key, is_no_answer
 from analyses.screen.prepare.rules import answer_steps, rows_meeting, rule_in_words
 from analyses.screen.settings.rules import RuleRow
 from analyses.screen.settings.scheme import SchemeRow

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Bools, Ints
+from analyses.screen.ordinal_scales import amounts, answer_key, answer_ranks, stock_ranks
 from analyses.screen.prepare.answers import common_answers, is_text, known_order
-from analyses.screen.prepare.ordinal_scales import amounts, answer_key, answer_ranks, stock_ranks
 from analyses.screen.settings.rules import RuleRow
 from analyses.screen.settings.scheme import SchemeRow
 from messages import Message, Problem, msg

@@ -95,7 +95,9 @@ def _details(view: View, counts: Fairness, focus: int | None) -> Iterator[Messag
         )
     if counts.lowest >= 0:
         yield msg("That gap is larger than chance explains, so this group needs another way to be reached.")
-    elif len(counts.names) > 1:
+    if 0 < np.isnan(counts.found).sum() < len(counts.names):
+        yield msg("Some groups are left off the chart, since their numbers could reveal under five people.")
+    if counts.lowest < 0 and len(counts.names) > 1:
         yield msg("With few people at risk in a group, a real gap may not show.")
     if len(counts.names) > 1 and np.isnan(counts.found).all():
         yield msg("The numbers found and missed are left out, since they could reveal under five people.")

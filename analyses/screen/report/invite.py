@@ -153,8 +153,8 @@ def _details(view: View) -> Iterator[Message]:
         yield msg("This is a first answer: it may change once the decision trees have been added.")
     if totals is None:
         return
-    yield from _about_places(view, totals)
     yield from _about_rules(view, totals.by_rule)
+    yield from _about_places(view, totals)
     if listing and len(rows := list_tables.follow_up_rows(listing)):
         people = listing.people
         yield msg(
@@ -171,13 +171,22 @@ def _details(view: View) -> Iterator[Message]:
 
 
 def _about_places(view: View, totals: Totals) -> Iterator[Message]:
-    if totals.left_out:
+    sizes = {
+        "candidates": view.candidates,
+        "people": view.candidates + totals.left_out,
+        "measured": totals.left_out,
+    }
+    if totals.left_out and totals.by_rule:
+        yield msg(
+            "The list is drawn from {candidates:,} of {people:,} people: the other {measured:,} were already "
+            "measured and meet no rule.",
+            **sizes,
+        )
+    elif totals.left_out:
         yield msg(
             "The list is drawn from {candidates:,} of {people:,} people: the other {measured:,} were already "
             "measured.",
-            candidates=view.candidates,
-            people=view.candidates + totals.left_out,
-            measured=totals.left_out,
+            **sizes,
         )
     if totals.sharing == "size":
         yield msg("Places are shared among the faculties by their size.")

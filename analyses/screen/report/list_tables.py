@@ -44,7 +44,9 @@ def follow_up_rows(listing: InvitationList) -> Ints:
 
 def faculty_sheets(scorer: Scorer, people: People, rows: Ints) -> tuple[ResultTable, ...]:
     faculty = Labels(people.divisions[0].codes, people.divisions[0].names) if people.divisions else None
-    return handouts(rows, people.names, people.carried, faculty, scorer.unsent_columns)
+    # Where IDs stand in for names, the header must not call them names.
+    title = scorer.id_column if scorer.id_column == scorer.name_column else ""
+    return handouts(rows, people.names, people.carried, faculty, scorer.unsent_columns, title)
 
 
 def _invitations_table(scorer: Scorer, listing: InvitationList) -> ResultTable:
@@ -58,7 +60,7 @@ def _invitations_table(scorer: Scorer, listing: InvitationList) -> ResultTable:
     rules = _rules(scorer, people, rows)
     columns = (
         *_place_and_name(people, rows),
-        columns_of.risk_column(scorer, listing.everyone.risk[rows]),
+        columns_of.risk_column(scorer, columns_of.short_of_certain(listing.everyone.risk[rows])),
         _answer_or_reason(scorer, people, rows, reasons[0]) if rules else reasons[0],
         *columns_of.divisions(people, rows),
         *carried_columns(people.carried, rows),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from algorithms.screen.validation import FOLDS
 from analyses.screen.model import Model
 from analyses.screen.prepare.rule_gaps import RULE_WARNINGS
+from analyses.screen.report.list_tables import by_rule_alone
 from analyses.screen.report.view import View
 from analyses.screen.settings import Question
 from messages import Message, Notice, msg, plural
@@ -24,7 +25,23 @@ def notices(view: View, question: Question, curve: str) -> tuple[Notice, ...]:
     if model.people and (unsent := model.scorer.unsent_columns):
         text = msg("The faculties’ lists leave out {names}, which may hold answers or results.", names=unsent)
         found.append(Notice("unsent_columns", text))
+    found += _revealing_list(view)
     return tuple(sorted(found, key=lambda one: (one.severity != "warning", one.code not in RULE_WARNINGS)))
+
+
+def _revealing_list(view: View) -> Iterator[Notice]:
+    ruled = by_rule_alone(view.people)
+    invited = view.listing.invited if view.listing else ruled
+    count = view.totals.by_rule if view.listing and view.totals else len(ruled)
+    if 2 * count > len(invited):
+        text = msg(
+            "Most of the list is there by an always-invite rule: {count:,} of {places:,}. Whoever sees the "
+            "faculties’ lists may guess what these people answered, so it is safer to write to them "
+            "yourself.",
+            count=count,
+            places=len(invited),
+        )
+        yield Notice("revealing_list", text)
 
 
 def rule_notices(model: Model) -> list[Notice]:

@@ -103,6 +103,11 @@ def divisions(people: People, rows: Ints) -> list[ResultColumn]:
     ]
 
 
+def short_of_certain(risk: Floats) -> Floats:
+    """For the pages that name people: no questionnaire makes a person's risk 0% or 100%."""
+    return np.clip(risk, 0.01, 0.99)
+
+
 def risk_column(scorer: Scorer, risk: Floats) -> ResultColumn:
     meaning = msg("The chance of being at risk if measured.")
     return ResultColumn(

@@ -8,6 +8,7 @@ from algorithms.arrays import Floats
 from analyses.screen.model import People, Scorer
 from analyses.screen.prepare.rules import rule_in_words
 from analyses.screen.report.answer_words import reason
+from analyses.screen.report.people_tables import short_of_certain
 from analyses.screen.report.view import InvitationList, Section, View
 from messages import Message, Text, msg
 from reports.charts import Axis, Bars, Chart, Guide, RowLink
@@ -41,7 +42,7 @@ def _sentences(scorer: Scorer, listing: InvitationList, row: int) -> Iterator[Me
         yield msg(
             "{name}: by the answers, the risk is {risk:.0%}, against {mean:.0%} on average.",
             name=name,
-            risk=float(risk[row]),
+            risk=float(short_of_certain(risk)[row]),
             mean=float(risk[listing.everyone.rows].mean()),
         )
     if people.rule is not None and people.rule[row] >= 0:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from analyses.screen.ordinal_scales import answer_key
 from analyses.screen.prepare.answers import MOST_ANSWERS, known_order
-from analyses.screen.prepare.ordinal_scales import answer_key
 from analyses.screen.prepare.rules import rows_meeting
 from analyses.screen.report.counts import focused_bars
 from analyses.screen.settings import Settings

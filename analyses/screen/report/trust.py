@@ -33,8 +33,8 @@ def _sentences(view: View) -> Iterator[Message]:
     model, latest = view.model, view.model.latest
     if overlap := overlap_notice(model):
         yield msg(
-            "Of {persons:,} people measured in this table, {at_risk:,} were at risk. A list of that length "
-            "found {found:,} of them.",
+            "Of {persons:,} people measured in this table, {at_risk:,} were at risk. Inviting the "
+            "{at_risk:,} with the highest risks found {found:,} of them.",
             persons=latest.persons,
             at_risk=latest.at_risk,
             found=latest.found,
@@ -86,13 +86,13 @@ def _found(model: Model, latest: Evaluation) -> Message:
     }
     if model.scorer.yes_or_no:
         return msg(
-            "Of {persons:,} people that the model did not learn from, {at_risk:,} were cases. A list of that "
-            "length found {found:,} of them and missed {missed:,}.",
+            "Of {persons:,} people that the model did not learn from, {at_risk:,} were cases. Inviting the "
+            "{at_risk:,} with the highest risks found {found:,} of them and missed {missed:,}.",
             **values,
         )
     return msg(
-        "Of {persons:,} people that the model did not learn from, {at_risk:,} were at risk. A list of that "
-        "length found {found:,} of them and missed {missed:,}.",
+        "Of {persons:,} people that the model did not learn from, {at_risk:,} were at risk. Inviting the "
+        "{at_risk:,} with the highest risks found {found:,} of them and missed {missed:,}.",
         **values,
     )
 

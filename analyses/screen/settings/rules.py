@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from analyses.options import Choice, OneColumn, Words, option
+from analyses.screen.ordinal_scales import usual_order
 from messages import msg
 from tables.table import Table
 
@@ -11,11 +12,15 @@ _MOST_ANSWERS = 30
 
 
 def _answers(table: Table, settings: Any) -> tuple[str, ...]:
-    """Those of the rules' columns, the newest first, and then those of the questions."""
-    names = [rule.column for rule in reversed(settings.rules or ()) if rule.column]
-    names += [row.column for row in settings.scheme or () if row.role == "item"]
-    lists = (column.labels.names for name in names if (column := table.find(name)))
-    return tuple(dict.fromkeys(one for answers in lists if len(answers) <= _MOST_ANSWERS for one in answers))
+    """The answers to the rules' questions, each from the lowest up, as "or a higher one" reads them."""
+    orders = {row.column: row.order for row in settings.scheme or ()}
+    answers: list[str] = []
+    for rule in settings.rules or ():
+        column = table.find(rule.column or "")
+        if column is not None and len(column.labels.names) <= _MOST_ANSWERS:
+            names = column.labels.names
+            answers += (*(orders.get(column.name) or usual_order(names)), *names)
+    return tuple(dict.fromkeys(answers))
 
 
 @dataclass(frozen=True)

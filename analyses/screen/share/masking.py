@@ -9,10 +9,10 @@ from algorithms.screen.coding import Curve
 from analyses.people.columns import is_personal
 from analyses.people.privacy import SMALLEST_GROUP, Rare
 from analyses.screen.model import Model, Scorer
+from analyses.screen.ordinal_scales import answer_key, stock_ranks
 from analyses.screen.prepare.answers import FEW_ANSWERS, rare_answers
 from analyses.screen.prepare.computed_columns import with_derived
 from analyses.screen.prepare.encoding import levels_of, read_answers
-from analyses.screen.prepare.ordinal_scales import answer_key, stock_ranks
 from analyses.screen.prepare.rules import rows_meeting
 from analyses.screen.settings import Settings
 from analyses.screen.settings.rules import RuleRow

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from analyses.screen.ordinal_scales import usual_order
 from analyses.screen.prepare.answers import with_answers_listed
 from analyses.screen.prepare.encoding import read_answers
-from analyses.screen.prepare.ordinal_scales import usual_order
 from analyses.screen.settings.scheme import SchemeRow
 from messages import LANGUAGES, Problem
 

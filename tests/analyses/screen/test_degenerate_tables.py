@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from analyses.screen import ANALYSIS
 from analyses.screen.fit import fit
-from analyses.screen.prepare.ordinal_scales import usual_order
+from analyses.screen.ordinal_scales import usual_order
 from analyses.screen.report.desirability_chart import preview
 from analyses.screen.settings import Question, Settings
 from analyses.screen.settings.scheme import SchemeRow

@@ -89,3 +89,29 @@ def test_an_answer_reworded_in_one_of_two_files_is_noticed(table_of):
     assert not list(rule_warnings(table, rules, ()))
     (notice,) = rule_warnings(replace(table, sheets=Labels(np.arange(80) // 40, ("old", "new"))), rules, ())
     assert say(notice.text).startswith("Nobody in new meets")
+
+
+def test_unasked_the_places_by_risk_come_on_top_of_the_rules(ruled, survey):
+    by_risk = len(listed(survey.fit().report))
+    assert len(listed(ruled.report)) == 30 + by_risk
+    assert f"30 of {30 + by_risk}" in say(shared_result(ruled).report.pages[0].details[1])
+
+
+def test_a_list_that_is_mostly_the_rules_says_that_it_reveals_answers(ruled):
+    def told(places):
+        notices = ruled.asked(Question(appointments=places)).report.notices
+        return [say(notice.text) for notice in notices if notice.code == "revealing_list"]
+
+    assert "30 of 59" in told(59)[0]
+    assert not told(60)
+
+
+def test_nobody_in_the_list_is_given_a_certain_risk(ruled):
+    report = ruled.asked(Question(appointments=200)).report
+    exact, shown = (report.table(name).column("risk").values for name in ("rows", "invitations"))
+    assert exact.min() < 0.005 and (shown.min(), shown.max()) == (0.01, min(exact.max(), 0.99))
+
+
+def test_ids_that_stand_in_for_names_keep_their_own_header_in_the_faculties_lists(survey):
+    survey.columns["Number"] = [f"N{number}" for number in range(200)]
+    assert survey.fit(name="Number", id="Number").report.handouts[0].columns[0].label == "Number"
