@@ -8,6 +8,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.screen.desirability import BAND_EDGES, bands
 from algorithms.screen.risk import band_probabilities, cases_reached
 from analyses.people.lists import Quotas, Sharing, each_person_once, in_turn
+from analyses.people.privacy import SMALLEST_GROUP
 from analyses.screen.model import People, Scorer
 from analyses.screen.totals import Breakdown, Totals
 from messages import Text, msg
@@ -113,10 +114,12 @@ def totals_of(people: People, ranking: RiskRanking, queue: Queue) -> Totals:
 def appointments_for(totals: Totals, asked: int | None) -> int:
     """The length of the list. Rules may take more places than were asked for.
 
-    Unasked, the places by risk come on top of the rules', so that the rules never crowd them out.
+    Unasked, the places by risk come on top of the rules', so that the rules never crowd them out. Under five
+    are not added, since the length of a shared list would then give their number away.
     """
     usual = min(USUAL_APPOINTMENTS, max(1, round(float(totals.found[-1]))))
-    return min(max(asked or totals.by_rule + usual, totals.by_rule), int(totals.invited[-1]))
+    usual += totals.by_rule if totals.by_rule >= SMALLEST_GROUP else 0
+    return min(max(asked or usual, totals.by_rule), int(totals.invited[-1]))
 
 
 def further_step(appointments: int) -> int:

@@ -1,6 +1,7 @@
 """The page "Whom should we invite?"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from analyses.screen.report.risk_definition import risk_definition
 from analyses.screen.report.view import Section, View
 from analyses.screen.totals import Totals
 from messages import Message, msg, plural
+from reports.charts import Chart
 from reports.report import Page
 
 
@@ -27,10 +29,24 @@ def invite_section(view: View) -> Section:
         # With no chart, the list has the page's whole width.
         return Section(page, (), tuple(list_tables.lists(model, listing)))
     if view.totals is not None:
-        return Section(page, (reach_chart(view),), tuple(counts.count_tables(view, view.totals)))
+        return Section(
+            page, (_chart_beside_counts(view, view.totals),), tuple(counts.count_tables(view, view.totals))
+        )
     if (people := view.people) is not None and len(rows := list_tables.by_rule_alone(people)):
         return Section(page, (), (list_tables.rules_table(model.scorer, people, rows),))
     return Section(page)
+
+
+def _chart_beside_counts(view: View, totals: Totals) -> Chart:
+    chart = reach_chart(view)
+    if not totals.left_out:
+        return chart
+    caption = msg(
+        "{caption} The chart covers those who can be invited ({count:,}), and the table covers everyone.",
+        caption=chart.caption or "",
+        count=view.candidates,
+    )
+    return replace(chart, caption=caption)
 
 
 def headline(view: View) -> Message:

@@ -44,6 +44,7 @@ def suppressed_totals(
     if few(queue.rows) or few(outside) or not (tested or queue.left_out):
         queue = queue_of(people, ranking.risk, include_measured=True, sharing=question.places)
     totals = totals_of(people, ranking, queue)
+    totals = replace(totals, by_rule=0 if few(queue.rows[: queue.by_rule]) else queue.by_rule)
     steps = _steps(totals, question.appointments)
     # The curve's end is a total over the people who could be invited.
     queued = [np.isin(people.persons, people.persons[queue.rows])[ranking.rows] * 1] if queue.left_out else []
@@ -59,7 +60,6 @@ def suppressed_totals(
         measured_bands=_without_small(totals.measured_bands),
         invited=totals.invited[steps],
         found=totals.found[steps],
-        by_rule=0 if few(queue.rows[: queue.by_rule]) else queue.by_rule,
         fairness=_fairness(people, persons, list(by_person[:, people.persons])) if tested else (),
     )
 

@@ -115,3 +115,18 @@ def test_nobody_in_the_list_is_given_a_certain_risk(ruled):
 def test_ids_that_stand_in_for_names_keep_their_own_header_in_the_faculties_lists(survey):
     survey.columns["Number"] = [f"N{number}" for number in range(200)]
     assert survey.fit(name="Number", id="Number").report.handouts[0].columns[0].label == "Number"
+
+
+def test_the_length_of_a_shared_list_does_not_tell_that_three_met_a_rule(survey):
+    plain = survey.fit()
+    survey.columns["harm"] = [STEPS[0]] * 197 + [STEPS[3]] * 3
+    result = survey.fit(rules=(FROM_SEVERAL,))
+    assert len(listed(result.report)) == len(listed(plain.report))
+    assert say(shared_result(result).report.headline) == say(result.report.headline)
+
+
+def test_the_shared_page_says_that_its_chart_and_its_table_count_different_people(survey):
+    survey.columns["mark"][:60] = [None] * 60
+    report = shared_result(survey.fit()).report
+    [chart] = (each for each in report.charts if each.id in report.pages[0].charts)
+    assert "can be invited (60)" in say(chart.caption)
