@@ -12,7 +12,11 @@ from algorithms.audit.result import Audit
 from algorithms.audit.standings import Standings, estimated_places, standings
 from algorithms.audit.typos import Typos, likeliest_typos, mistyped_cells
 from algorithms.audit.weight_basis import influence
+from algorithms.places import competition_places
 from messages import Notice
+
+# A weaker rank correlation with the place does not tell which way a part counts.
+CLEAR_LEANING = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +100,17 @@ class AuditedTable:
         return estimated_places(self.league, self.standings)
 
     @cached_property
+    def leanings(self) -> Floats:
+        """Each part's rank correlation with a good place, whatever the formula. 0 where it is unknown."""
+        found = np.zeros(len(self.part_columns))
+        for at, part in enumerate(self.usable_parts.T):
+            known = ~np.isnan(part + self.places)
+            ranks = competition_places(part[known]), competition_places(-self.places[known])
+            if known.any() and all(map(np.ptp, ranks)):
+                found[at] = np.corrcoef(*ranks)[0, 1]
+        return found
+
+    @cached_property
     def explains_scores(self) -> bool:
         """Whether the formula is exact, or near enough to say what a change in a part would bring."""
         audit, standing = self.audit, self.standings
@@ -104,7 +119,11 @@ class AuditedTable:
         published = -standing.places if audit.method == "order" else standing.oriented_scores
         both = ~np.isnan(standing.fair_scores + published)
         scores = standing.fair_scores[both]
-        if audit.doubt == "chance" or (audit.formula.coefficients < 0).any() or not np.ptp(scores):
+        if audit.doubt == "chance" or not np.ptp(scores):
+            return False
+        # Such as students per teacher. Otherwise a negative weight is a sign of a poor fit.
+        lower_is_better = (self.directions < 0) & (self.leanings < -CLEAR_LEANING)
+        if ((audit.formula.coefficients < 0) & ~lower_is_better).any():
             return False
         return bool(abs(np.corrcoef(scores, published[both])[0, 1]) > 0.95)
 

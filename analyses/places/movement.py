@@ -33,6 +33,8 @@ class Change:
     estimated: bool = False
     # True where gains are counted beyond the others' mean, so that others matter only as they differ from it.
     relative: bool = False
+    # True where the earlier scores were put on the later scale, and a printed one may move otherwise.
+    rescaled: bool = False
 
     @property
     def causes(self) -> Floats:
@@ -70,6 +72,11 @@ def movement_sentence(change: Change) -> Message:
 
 def _own_reasons(change: Change) -> tuple[Message, Message]:
     """For a fall and for a rise. A part is named if it outweighs all the rest that pushed the same way."""
+    if change.rescaled:
+        return (
+            msg("mainly because its own score fell against the average"),
+            msg("mainly because its own score rose against the average"),
+        )
     pushes = np.maximum(change.movement.own_places * np.sign(change.movement.own), 0)
     if 2 * pushes[:-1].max(initial=0) <= pushes.sum():
         return msg("mainly because its own score fell"), msg("mainly because its own score rose")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.actions.commands import Commands
 from gui.dialogs.questions import AnswerButtons
-from gui.pages.question_card import QuestionCard
+from gui.pages.question_card import QuestionCard, is_on_proved_names
 from gui.session.checks import Check, Checks
 from gui.session.session import Session
 from gui.session.state import State
@@ -44,7 +44,7 @@ class ChecksPage(QWidget):
         self.setLayout(column(scrolling(content)))
 
     def show_checks(self, checks: Checks, state: State) -> None:
-        shown = (checks, state.result.report if state.result else None)
+        shown = (checks, state.result.report if state.result else None, id(state.proposal))
         if shown == self._shown:
             return
         self._shown = shown
@@ -65,6 +65,8 @@ class ChecksPage(QWidget):
             self._settled.addWidget(_card(_said(check.notices, "quiet"), reopen, "card"))
         self.fold.setText(tr(msg("Settled: {count}", count=len(checks.settled))) + " ▾")
         self.fold.setVisible(bool(checks.settled))
+        for question in filter(is_on_proved_names, state.proposal.questions if state.proposal else ()):
+            self._notes.addWidget(QuestionCard(question, state, self._commands.data, "card"))
         if checks.notes:
             notes = column(label(msg("Notes"), "section"), *_said(checks.notes), margins=(12, 2, 12, 10))
             self._notes.addWidget(frame(notes, "card"))

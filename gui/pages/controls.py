@@ -27,6 +27,7 @@ from reports.charts import Areas
 from reports.report import Answer, Page, Report
 
 _SLIDERS_WIDTH, _WIDEST_NAME = 232, 560
+_NAMES_MEASURED = 2000
 
 
 class _SeveralEditor(Editor):
@@ -102,6 +103,7 @@ class Controls(Flow):
             if isinstance(editor, PickEditor):
                 editor.line.setPlaceholderText(tr(report.in_force.get(name) or msg("Choose…")))
                 editor.line.setToolTip(tooltip(value or ""))
+            _widen_lists(editor, context.domain)
             _set_width(editor, value)
         beside = [name for name in self._holders if isinstance(declared[name].kind, Sliders)]
         for name in beside:
@@ -177,6 +179,17 @@ class Controls(Flow):
                 blank = astuple(option.kind.row())[1:] if option.kind.growable else None
                 return name if rows and all(astuple(each)[1:] == blank for each in rows) else None
         return None
+
+
+def _widen_lists(editor: Editor, names: object) -> None:
+    """An empty field is narrow, and names that begin alike could not be told apart in a list of its width."""
+    combo = editor.findChild(Combo)
+    if combo is None or (completer := combo.completer()) is None or not isinstance(names, Sequence):
+        return
+    longest = max(names[:_NAMES_MEASURED], key=len, default="")
+    width = min(combo.fontMetrics().horizontalAdvance(longest) + scaled(40), scaled(_WIDEST_NAME))
+    for view in filter(None, (combo.view(), completer.popup())):
+        view.setMinimumWidth(width)
 
 
 def _set_width(editor: Editor, value: Any) -> None:

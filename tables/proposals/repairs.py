@@ -1,12 +1,13 @@
 """Questions about steps that are already in the list: similar names, renamed columns, and steps that fail."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, replace
 
 from messages import msg, plural, shortened
 from tables.column_matches import likely_columns
 from tables.proposals.columns import stray_words
 from tables.proposals.questions import DataAnswer, DataQuestion, adding, changing, declining, is_declined
+from tables.proposals.renamed_years import renamed_columns
 from tables.replay import MissingColumn, Replay, StepProblem, position_of
 from tables.steps import (
     Compute,
@@ -26,6 +27,7 @@ from tables.steps import (
     Step,
 )
 from tables.steps.base import RepeatedKey, TableStep
+from tables.steps.spellings import ProvedPair
 from tables.table import Table
 
 
@@ -36,7 +38,8 @@ def similar_names(done: Replay, index: int) -> DataQuestion | None:
         if isinstance(step, MatchNames)
         for pair in (*step.accepted, *step.rejected)
     }
-    pairs = tuple(p for p in done.results[index].likely if frozenset((p.name, p.same_as)) not in decided)
+    offered = (pair for pair in done.results[index].likely if not isinstance(pair, ProvedPair))
+    pairs = tuple(pair for pair in offered if frozenset((pair.name, pair.same_as)) not in decided)
     if not pairs:
         return None
     text = plural(
@@ -53,10 +56,34 @@ def similar_names(done: Replay, index: int) -> DataQuestion | None:
     return DataQuestion(f"names{number + 1}", text, choices, "advised", pairs=pairs)
 
 
+def _proved_names(done: Replay, index: int) -> DataQuestion | None:
+    """A way back from the matches that were made unasked."""
+    pairs = sorted((p for p in done.results[index].likely if isinstance(p, ProvedPair)), key=astuple)
+    if not pairs or not isinstance(done.steps[_next_combining(done.steps, index)], Stack | JoinPanels):
+        return None
+    text = msg(
+        "Pairs of similar names taken as one, since their values agree: {count:,}. "
+        "If any two are different, you can part them.",
+        count=len(pairs),
+    )
+    choices = (
+        DataAnswer(
+            str(number),
+            msg("“{first}” and “{second}” are different.", first=pair.name, second=pair.same_as),
+            with_name_matches(done.steps, index, (), (pair,)),
+        )
+        for number, pair in enumerate(pairs, 1)
+    )
+    every = DataAnswer("none", msg("Keep all apart"), with_name_matches(done.steps, index, (), pairs))
+    number = sum(isinstance(step, Stack | JoinPanels) for step in done.steps[:index])
+    return DataQuestion(f"proved{number + 1}", text, (*choices, every), "optional", pairs=tuple(pairs))
+
+
 def with_name_matches(
     steps: Sequence[Step], index: int, accepted: Iterable[NamePair], rejected: Iterable[NamePair]
 ) -> tuple[Step, ...]:
-    """The steps, with these decisions before the stack or the join of panels at `index`."""
+    """The steps, with these decisions before the stack or the join of panels at `index` or next after it."""
+    index = _next_combining(steps, index)
     step, before = steps[index], list(steps[:index])
     if isinstance(step, JoinPanels):
         order = sorted(zip(step.tables, step.panels, strict=True), key=lambda each: each[1].period is None)
@@ -67,40 +94,57 @@ def with_name_matches(
         matches = MatchNames(step.tables[::-1], (step.unit,) * len(step.tables))
     else:
         raise ValueError("Only a stack of units or a join of panels matches names")
-    if before and isinstance(last := before[-1], MatchNames) and last.tables == matches.tables:
-        matches, before = last, before[:-1]
-    matches = replace(
-        matches, accepted=(*matches.accepted, *accepted), rejected=(*matches.rejected, *rejected)
-    )
-    return (*before, matches, *steps[index:])
+    for at, last in enumerate(before):
+        if isinstance(last, MatchNames) and _next_combining(steps, at) == index:
+            matches = replace(matches, accepted=last.accepted, rejected=last.rejected)
+            del before[at]
+            break
+    apart = tuple(NamePair(pair.name, pair.same_as) for pair in rejected)
+    matches = replace(matches, accepted=(*matches.accepted, *accepted), rejected=(*matches.rejected, *apart))
+    return (*before, matches, replace(step, by_values=False), *steps[index + 1 :])
+
+
+def _next_combining(steps: Sequence[Step], start: int) -> int:
+    """`start` if there is none."""
+    return next((at for at in range(start, len(steps)) if isinstance(steps[at], Stack | JoinPanels)), start)
 
 
 def renamed_in_stack(done: Replay, index: int) -> list[DataQuestion]:
-    """Columns that one stacked file lacks, and may hold under another name."""
+    """Units that were matched under another name, and columns that a stacked file may hold under one."""
     step = done.steps[index]
+    questions = list(filter(None, [_proved_names(done, index)]))
     if not isinstance(step, Stack):
-        return []
+        return questions
     tables = {
         position: done.stages[index][position] for position in step.tables if position in done.stages[index]
     }
     *earlier, latest = tables.values()
-    questions = []
-    for name in latest.names:
-        lacking = {position: table for position, table in tables.items() if table.find(name) is None}
-        topic = f"column:{name}"
-        if not lacking or name in (step.period, step.label) or is_declined(done, topic):
-            continue
-        first = next(iter(lacking.values()))
-        choices = []
-        for old in likely_columns(name, first, earlier=latest):
-            renames = (
-                Rename((NewName(old, name),), table=p) for p, table in lacking.items() if table.find(old)
-            )
+    asked = [
+        name
+        for name in latest.names
+        if name not in (step.period, step.label) and not is_declined(done, f"column:{name}")
+    ]
+    # Each file may have its own header for a column. The next file is asked about once the first is settled.
+    candidates: dict[str, tuple[Table, Sequence[str]]] = {}
+    for at, table in enumerate(earlier):
+        wanted = [name for name in asked if table.find(name) is None]
+        found: Mapping[str, Sequence[str]] = (
+            renamed_columns(wanted, table, [*earlier[at + 1 :], latest], step.unit)
+            if step.unit
+            else {
+                name: likely_columns(name, table, earlier=latest) for name in wanted if name not in candidates
+            }
+        )
+        candidates = {name: (table, olds) for name, olds in found.items() if olds} | candidates
+    for name in (name for name in asked if name in candidates):
+        (first, olds), topic, choices = candidates[name], f"column:{name}", []
+        for old in olds:
+            holders = (p for p, table in tables.items() if table.find(old) and table.find(name) is None)
+            renames = (Rename((NewName(old, name),), table=p) for p in holders)
             choices.append(changing(done, index, old, old, *renames, step))
-        if choices and earlier:
-            text = msg("“{file}” has no column “{name}”. Is it one of these?", file=first.source, name=name)
-            apart = declining(done, topic, msg("“{name}” is a column of its own.", name=name))
-            questions.append(DataQuestion(topic, text, (*choices, apart), "advised", name))
+        text = msg("“{file}” has no column “{name}”. Is it one of these?", file=first.source, name=name)
+        apart = declining(done, topic, msg("“{name}” is a column of its own.", name=name))
+        questions.append(DataQuestion(topic, text, (*choices, apart), "advised", name))
     return questions
 
 
@@ -164,7 +208,10 @@ def without_step(steps: Sequence[Step], index: int, titles: Sequence[str]) -> tu
     topic = topic_of(step)
     known = not isinstance(step, Stack | Join | JoinPanels) or max(step.tables) < len(titles)
     mark = [Declined(topic, msg("Not done: {step}", step=step.sentence(titles)))] if topic and known else []
-    return (*steps[:index], *mark, *steps[index + 1 :])
+    kept, at = list(steps), _next_combining(steps, index)
+    if isinstance(step, MatchNames) and isinstance(later := steps[at], Stack | JoinPanels):
+        kept[at] = replace(later, by_values=True)
+    return (*kept[:index], *mark, *kept[index + 1 :])
 
 
 def topic_of(step: Step) -> str | None:

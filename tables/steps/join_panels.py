@@ -10,9 +10,9 @@ from algorithms.progress import Progress
 from messages import Message, Notice, msg, plural, shortened
 from tables.keys import key_codes, repeated_rows, row_of_each
 from tables.rows import take
-from tables.spellings import one_spelling
-from tables.steps.base import CombiningStep, Listing, NamePair, Outcome, RepeatedKey, Tables, check_size
+from tables.steps.base import CombiningStep, Listing, Outcome, RepeatedKey, Tables, check_size
 from tables.steps.join import side_by_side, with_keys_of
+from tables.steps.spellings import one_spelling
 from tables.steps.stack import with_period_from_title
 from tables.table import Table
 
@@ -36,6 +36,8 @@ class JoinPanels(CombiningStep):
 
     # One for each of `tables`.
     panels: tuple[PanelKeys, ...]
+    # Whether values may prove similar names one. If not, a `MatchNames` does it, with exceptions.
+    by_values: bool = True
 
     def columns(self) -> tuple[tuple[int, str], ...]:
         return tuple(
@@ -59,6 +61,7 @@ class JoinPanels(CombiningStep):
             [_checked(position, tables[position], panels[position]) for position in order],
             [panels[position].unit for position in order],
             progress.part(0, 0.7),
+            by_values=self.by_values,
         )
         main, table = panels[order[0]], parts[0]
         width = len(table.columns)
@@ -87,7 +90,7 @@ class JoinPanels(CombiningStep):
             period_column=table.column(main.period).name if main.period else None,
         )
         coverage, listings = _coverage(parts, [panels[position] for position in order])
-        return Outcome(table, (*coverage, *notices), listings, tuple(NamePair(*pair) for pair in likely))
+        return Outcome(table, (*coverage, *notices), listings, likely)
 
 
 def _checked(position: int, table: Table, panel: PanelKeys) -> Table:

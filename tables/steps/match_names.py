@@ -1,12 +1,12 @@
 """The user's decisions on names that may be one region or institution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from algorithms.progress import Progress
 from messages import Message, msg, plural
-from tables.spellings import one_spelling
 from tables.steps.base import CombiningStep, NamePair, Outcome, Tables
+from tables.steps.spellings import ProvedPair, one_spelling
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class MatchNames(CombiningStep):
     # The column of names in each of `tables`.
     units: tuple[str, ...]
     accepted: tuple[NamePair, ...] = ()
-    # Kept so that they are not offered again.
+    # Kept so that they are not offered again, nor matched for their values.
     rejected: tuple[NamePair, ...] = ()
 
     def columns(self) -> tuple[tuple[int, str], ...]:
@@ -24,7 +24,10 @@ class MatchNames(CombiningStep):
 
     def sentence(self, titles: Sequence[str]) -> Message:
         if not self.accepted:
-            return msg("Keep similar names apart.")
+            return msg(
+                "Keep these similar names apart: {pairs}.",
+                pairs=tuple(f"{pair.name} ≠ {pair.same_as}" for pair in self.rejected),
+            )
         return plural(
             "Treat {count:,} pair of names as one: {pairs}.",
             "Treat {count:,} pairs of names as one: {pairs}.",
@@ -34,7 +37,10 @@ class MatchNames(CombiningStep):
 
     def apply(self, tables: Tables, progress: Progress) -> Outcome:
         units = dict(self.columns())
-        pairs = [(pair.name, pair.same_as) for pair in self.accepted]
-        parts, notices, _ = one_spelling(list(tables.values()), [units[p] for p in tables], progress, pairs)
+        parts, notices, likely = one_spelling(
+            list(tables.values()), [units[p] for p in tables], progress, self.accepted, self.rejected
+        )
         apart = dict(zip(tables, parts, strict=True))
-        return Outcome(apart[min(apart)], tuple(notices), apart=apart)
+        shown = replace(apart[min(apart)], unit_column=units[min(apart)])
+        proved = tuple(pair for pair in likely if isinstance(pair, ProvedPair))
+        return Outcome(shown, tuple(notices), likely=proved, apart=apart)

@@ -9,8 +9,8 @@ from algorithms.progress import Progress
 from messages import Message, Notice, Problem, msg, plural
 from tables.name_keys import name_key
 from tables.rows import concatenate
-from tables.spellings import one_spelling
 from tables.steps.base import CombiningStep, NamePair, Outcome, Tables, check_size
+from tables.steps.spellings import one_spelling
 from tables.table import Column, Labels, Table
 from tables.titles import period_in
 
@@ -23,6 +23,8 @@ class Stack(CombiningStep):
     label: str | None = None
     # The column of regions or institutions, whose names get one spelling.
     unit: str | None = None
+    # Whether values may prove similar names one. If not, a `MatchNames` does it, with exceptions.
+    by_values: bool = True
 
     def columns(self) -> tuple[tuple[int, str], ...]:
         return tuple((position, self.unit) for position in self.tables if self.unit)
@@ -42,11 +44,11 @@ class Stack(CombiningStep):
             period = self.period
             parts.sort(key=lambda part: float(np.nanmax(part.column(period).numbers, initial=-np.inf)))
         notices: list[Notice] = []
-        likely: list[tuple[str, str]] = []
+        likely: tuple[NamePair, ...] = ()
         if self.unit:
             # The latest spelling is the one in use.
             parts, notices, likely = one_spelling(
-                parts[::-1], [self.unit] * len(parts), progress.part(0, 0.8)
+                parts[::-1], [self.unit] * len(parts), progress.part(0, 0.8), by_values=self.by_values
             )
             parts.reverse()
         table = concatenate(parts, progress.part(0.8, 1))
@@ -72,7 +74,7 @@ class Stack(CombiningStep):
                 )
                 told = msg("Some columns are not in every source table, so their values are incomplete.")
                 notices.append(Notice("stacked_columns_differ", text, "warning", told))
-        return Outcome(table, tuple(notices), likely=tuple(NamePair(*pair) for pair in likely))
+        return Outcome(table, tuple(notices), likely=likely)
 
     def _marked(self, table: Table) -> Table:
         if self.period and table.find(self.period) is None:

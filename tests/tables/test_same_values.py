@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from algorithms.progress import SILENT
-from tables.spellings import one_spelling
+from tables.propose import propose
+from tables.steps import JoinPanels, NamePair, NewName, PanelKeys, Rename
+from tables.steps.spellings import ProvedPair, one_spelling
 from tests.tables.building import table, values
 
 OLD, NEW = "The Lakeside University", "Lakeside University (LU)"
@@ -27,7 +29,9 @@ def years(*last_names, units=120, drift=1.0):
 
 def spelt(lists, accepted=(), columns=5):
     tables = [table("year", *(row[: columns + 1] for row in (["Name", *"ABCDE"], *rows))) for rows in lists]
-    tables, notices, likely = one_spelling(tables, ["Name"] * len(tables), SILENT, accepted)
+    pairs = [NamePair(*pair) for pair in accepted]
+    tables, notices, offered = one_spelling(tables, ["Name"] * len(tables), SILENT, pairs)
+    likely = [(pair.name, pair.same_as) for pair in offered if not isinstance(pair, ProvedPair)]
     return [values(each, "Name")[-1] for each in tables], [notice.code for notice in notices], likely
 
 
@@ -67,3 +71,28 @@ def test_what_is_left_to_the_user_is_named_as_the_tables_now_spell_it():
     lists[2][-1][1:] = [100 - value for value in lists[2][-1][1:]]
     assert spelt(lists)[::2] == ([NEW, NEW, OLD], [(OLD, NEW)])
     assert spelt(lists, [(OLD, NEW)])[::2] == ([NEW] * 3, [])
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_proved_pair_can_be_parted_and_stays_apart(joined):
+    lists = years(NEW, OLD)
+    lists[0][0][0], lists[1][0][0] = "The Hilltop Academy", "Hilltop Academy (HA)"
+    tables = [table(f"list_{2024 + at}.csv", ["Name", *"ABCDE"], *rows) for at, rows in enumerate(lists)]
+    steps = (JoinPanels((0, 1), (PanelKeys("Name"),) * 2),) if joined else ()
+
+    def state(steps):
+        proposal = propose(tables, "institution_year", steps)
+        asked = [question for question in proposal.questions if question.pairs]
+        return proposal, asked, len(set(values(proposal.table, "Name")))
+
+    _, [question], count = state(steps)
+    assert (question.id, question.urgency, len(question.pairs), count) == ("proved1", "optional", 2, 120)
+    kept = question.pairs[1:]
+    parted, [question], count = state(question.choices[0].steps)
+    assert (count, question.pairs) == (121, kept)
+    assert state(question.choices[-1].steps)[1:] == ([], 122)
+    assert state(parted.without(0))[2] == 120
+    _, [question], _ = state((parted.steps[0], Rename((NewName("A", "F"),), table=0), *parted.steps[1:]))
+    assert state(question.choices[-1].steps)[2] == 122
+    # A shared workbook leaves out the step that holds names, and keeps the others.
+    assert "University" not in repr(parted.steps[1:]) and "Academy" not in repr(parted.steps[1:])

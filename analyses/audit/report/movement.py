@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Ints
-from algorithms.movement import Edition, split_movement
-from algorithms.place_forecast import score_at
+from algorithms.audit.result import deviating
+from algorithms.movement import Edition, rows_of, split_movement
+from algorithms.place_forecast import FEWEST_MOVES, score_at
 from algorithms.places import next_round_place
 from analyses.audit.model import AuditedTable
 from analyses.audit.report.content import Content, prompt
@@ -73,12 +74,39 @@ def _explained(view: View, row: int, since: int, earlier: int) -> Content:
         return Content([text, msg("The published scores are too few to tell the causes apart.")])
     if not exact or _same_formula(view, since, before, after):
         before = replace(before, scorer=after.scorer)
-    movement = split_movement(before, after, view.unit)
-    change = shared.Change(movement, name, start, end, view.history.parts, score_format(last), estimated)
+    rescaled = None if exact else _on_later_scale(before, after, parts_too=not last.audit.formula.geometric)
+    movement = split_movement(rescaled or before, after, view.unit)
+    change = shared.Change(
+        movement,
+        name,
+        start,
+        end,
+        view.history.parts,
+        score_format(last),
+        estimated,
+        rescaled=rescaled is not None,
+    )
     content = Content([shared.movement_sentence(change)], charts=[shared.waterfall(change)])
     content.tables += shared.movement_tables(change)
     if True not in methods:
         content.details += _scores(view, row, since, earlier)
+    if rescaled:
+        text = msg(
+            "Scores are set against the leader’s, and all may shift at once. So the split counts each "
+            "change beyond the average one."
+        )
+        content.details.append(text)
+    if unexplained := [
+        at
+        for at, own in ((since, earlier), (view.index, row))
+        if deviating(view.model.tables[at].audit.reasons)[own]
+    ]:
+        text = msg(
+            "The formula does not explain its score in {years}. That gap counts among its own results, "
+            "as “Rest of own score”.",
+            years=view.history.groups(unexplained),
+        )
+        content.details.insert(1, text)
     _add_unmatched_parts(content, first, last)
     if changed := [step for step in view.history.changed if since < step <= view.index]:
         text = msg(
@@ -99,6 +127,22 @@ def _explained(view: View, row: int, since: int, earlier: int) -> Content:
             msg("An institution that was renamed may count as one that left and one that entered.")
         )
     return content
+
+
+def _on_later_scale(before: Edition, after: Edition, *, parts_too: bool) -> Edition | None:
+    """Where the leader always gets one score, `before` with the later mean and spread of those in both."""
+    rows = rows_of(before.units, after.units)
+    later = np.where(rows >= 0, after.scores[rows], np.nan)
+    both = ~np.isnan(before.scores + later)
+    if both.sum() < FEWEST_MOVES or np.nanmax(before.scores) != np.nanmax(after.scores):
+        return None
+    old, new = before.scores[both], later[both]
+    if not old.std() or not new.std():
+        return None
+    changes = after.parts[rows[both]] - before.parts[both]
+    usual = np.nansum(changes, axis=0) / np.maximum((~np.isnan(changes)).sum(axis=0), 1)
+    scores = new.mean() + (before.scores - old.mean()) * new.std() / old.std()
+    return replace(before, scores=scores, parts=before.parts + parts_too * usual)
 
 
 def _add_unmatched_parts(content: Content, first: AuditedTable, last: AuditedTable) -> None:

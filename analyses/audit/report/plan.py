@@ -101,7 +101,7 @@ def plan_page(
     ):
         content.figures.append(Figure("plan_chance", msg("Chance of the target"), chance, ".0%"))
         text = msg(
-            "Results scatter around any plan. Allowing for that, the chance of place {target} or better "
+            "If the plan is met, give or take a year’s usual scatter, the chance of place {target} or better "
             "next year is about {chance:.0%}.",
             target=target.place,
             chance=chance,

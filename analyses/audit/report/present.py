@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.audit.result import deviating
 from algorithms.audit.what_if import WhatIf
 from analyses.audit.model import Model
 from analyses.audit.report.content import QUESTIONS, Content, prompt
@@ -17,6 +18,7 @@ from analyses.audit.report.overview import overview_findings, overview_headline
 from analyses.audit.report.peers import peers_of
 from analyses.audit.report.plan import plan_for, plan_page, position_of
 from analyses.audit.report.rivals import rivals_of, rivals_page
+from analyses.audit.report.row_findings import about_row
 from analyses.audit.report.soundness import audit_pages, own_result
 from analyses.audit.report.standing import standing_page
 from analyses.audit.report.subjects import subjects_page
@@ -148,14 +150,18 @@ def _own_pages(view: View, row: int) -> dict[str, Content]:
     rivals = rivals_of(view, row, peers)
     pages = {
         "standing": standing_page(view, row, peers),
-        "rivals": rivals_page(view, row, rivals, ticked=bool(view.question.rivals) or peers.chosen),
+        "rivals": rivals_page(view, row, rivals, chosen_peers=peers.chosen),
         "movement": movement_page(view, row, rivals),
     }
     if np.isnan(table.standings.fair_scores[row]):
         pages["plan"] = prompt(next(own_result(table, row)))
     elif not table.explains_scores:
         text = msg("These columns say too little about the score to advise on moving up.")
-        pages["plan"] = Content([text], "prompt", notices=[Notice("no_advice", text, "warning")])
+        hint = msg(
+            "No weighted sum of them comes near the published scores. If the publisher gives more partial "
+            "scores, add them. “Where do we stand?” still shows where you trail your peers."
+        )
+        pages["plan"] = Content([text, hint], "prompt", notices=[Notice("no_advice", text, "warning")])
     else:
         scenario = WhatIf(table.league, table.audit, table.standings, row)
         position, target = position_of(table, scenario), target_of(view, row, scenario.cutoffs)
@@ -169,4 +175,9 @@ def _own_pages(view: View, row: int) -> dict[str, Content]:
         pages["what_if"].domains["what_if"] = sliders
     if view.history.years:
         pages["next_year"] = next_year_page(view, row, rivals, target)
+    if deviating(table.audit.reasons)[row]:
+        # These pages would otherwise seem to be about two different places.
+        for page in ("plan", "what_if", "next_year"):
+            if page in pages and pages[page].kind == "answer":
+                pages[page].details.insert(1, about_row(table, row))
     return pages

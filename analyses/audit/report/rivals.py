@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.audit.result import deviating
 from algorithms.audit.standings import point_differences
 from analyses.audit.model import AuditedTable
 from analyses.audit.report.content import Content, prompt
@@ -16,7 +17,7 @@ from reports.report import ResultColumn, ResultTable
 _DEFAULT_RIVALS = 3
 
 
-def rivals_page(view: View, row: int, rivals: Ints, *, ticked: bool) -> Content:
+def rivals_page(view: View, row: int, rivals: Ints, *, chosen_peers: bool) -> Content:
     table = view.table
     if not len(rivals):
         content = prompt(msg("Choose the rivals to compare with."))
@@ -24,16 +25,21 @@ def rivals_page(view: View, row: int, rivals: Ints, *, ticked: bool) -> Content:
         # The nearest ahead comes first, as the one to catch.
         behind = table.places[rivals] - table.places[row]
         rivals = rivals[np.lexsort((np.abs(behind), ~(behind < 0)))]
-        content = Content([_sentence(table, row, rivals)], ticked=ticked)
+        named = bool(view.question.rivals)
+        content = Content([_sentence(table, row, rivals, named=named)], ticked=named or chosen_peers)
         content.tables.append(scores_table("rival_scores", msg("Rivals’ scores"), table, row, rivals))
         _add_leads(content, table, row, rivals)
-        if not view.question.rivals:
+        if not named and chosen_peers:
+            content.details.append(
+                msg("No rivals were named, so the peers nearest in score stand in for them.")
+            )
+        elif not named:
             content.details.append(msg("No rivals were named, so the nearest in score stand in for them."))
     content.domains["rivals"] = table.labels
     return content
 
 
-def _sentence(table: AuditedTable, row: int, rivals: Ints) -> Message:
+def _sentence(table: AuditedTable, row: int, rivals: Ints, *, named: bool) -> Message:
     name, own, places = table.labels[row], table.places[row], table.places[rivals]
     if np.isnan(own) or np.isnan(places).all():
         return msg("{name} cannot be compared with its rivals by place, since one side has none.", name=name)
@@ -48,6 +54,14 @@ def _sentence(table: AuditedTable, row: int, rivals: Ints) -> Message:
             rival=table.labels[nearest],
             place=place,
         )
+    if not named:
+        # Stand-ins are chosen for being ahead, so their count says nothing.
+        return msg(
+            "The next for {name} to catch is {rival}, at {place}.",
+            name=name,
+            rival=table.labels[nearest],
+            place=place,
+        )
     return msg(
         "{name} trails {ahead} of its rivals, out of {total}; the nearest ahead is {rival}, at {place}.",
         name=name,
@@ -58,12 +72,13 @@ def _sentence(table: AuditedTable, row: int, rivals: Ints) -> Message:
     )
 
 
-def _gap(table: AuditedTable, rival: str, leads: Floats) -> Message:
-    """`leads` (parts,) are the rival's, in points."""
-    points = shown(table, abs(leads.sum()))
+def _gap(table: AuditedTable, rival: str, leads: Floats, published: float) -> Message:
+    """`leads` (parts,) are the rival's by the formula, in points. Its `published` lead may be unknown."""
+    lead = leads.sum() if np.isnan(published) else published
+    points = shown(table, abs(lead))
     if not points:
         return msg("{rival} has the same score.", rival=rival)
-    if leads.sum() > 0:
+    if lead > 0:
         part = table.part_columns[int(leads.argmax())]
         return msg(
             "{rival} scores {points} more, above all in “{part}”.", rival=rival, points=points, part=part
@@ -85,7 +100,16 @@ def _add_leads(content: Content, table: AuditedTable, row: int, rivals: Ints) ->
         return
     parts, names = table.league.parts, names_of(table, rivals)
     leads = table.audit.sense * point_differences(table.audit.formula, parts[row], parts[rivals])
-    content.details += (_gap(table, name, lead) for name, lead in zip(names, leads, strict=True))
+    scores = table.league.scores if table.audit.method != "order" else np.full(len(parts), np.nan)
+    published = table.audit.sense * (scores[rivals] - scores[row])
+    content.details += (_gap(table, *each) for each in zip(names, leads, published, strict=True))
+    compared = np.append(row, rivals)
+    if len(unexplained := compared[deviating(table.audit.reasons)[compared]]):
+        text = msg(
+            "The leads by part follow the formula, which does not explain the published score of: {names}.",
+            names=names_of(table, unexplained),
+        )
+        content.details.append(text)
     if table.audit.doubt != "none":
         content.details.append(msg("With no exact formula, these gaps are approximate."))
     spec = f"+{fair_format(table)}"

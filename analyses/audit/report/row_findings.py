@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.audit.result import Reason, consistent, deviating
 from algorithms.audit.typos import TypoKind
 from analyses.audit.model import AuditedTable
-from analyses.audit.report.formats import names_of, shown
+from analyses.audit.report.formats import names_of, printed, shown
 from analyses.audit.report.view import excluded_rows
 from messages import Message, msg, plural
 
@@ -30,7 +30,7 @@ def about_row(table: AuditedTable, row: int) -> Message:
         return msg(
             "{name} has a score of {score}; the formula gives {fair}.",
             name=name,
-            score=float(league.scores[row]),
+            score=printed(table, league.scores[row]),
             fair=fair,
         )
     best, worst = int(standing.best_places[row]), int(standing.worst_places[row])
@@ -45,7 +45,7 @@ def about_row(table: AuditedTable, row: int) -> Message:
     return msg(
         "{name} has a score of {score} and place {place}; the formula gives {fair} and place {fair_place}.",
         name=name,
-        score=float(league.scores[row]),
+        score=printed(table, league.scores[row]),
         place=int(place),
         fair=fair,
         fair_place=fair_place,

@@ -8,8 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.audit.weight_basis import units_differ
-from algorithms.places import competition_places
-from analyses.audit.model import AuditedTable
+from analyses.audit.model import CLEAR_LEANING, AuditedTable
 from analyses.audit.report.content import Content
 from analyses.audit.report.formats import is_banded, parts_format, published_place
 from analyses.audit.report.peers import Peers, places_among, scores_table
@@ -71,10 +70,8 @@ def _profile(table: AuditedTable, row: int, peers: Ints) -> _Profile:
     parts, ranked = table.usable_parts, ~np.isnan(table.places)
     signs = np.where(table.audit.sense * table.audit.formula.coefficients < 0, -1.0, 1.0)
     if not table.explains_scores:
-        # A poor formula's signs are not to be trusted: a part is better where the better placed have it.
-        ranks = np.column_stack([competition_places(part) for part in parts[ranked].T])
-        together = np.nansum((ranks - np.nanmean(ranks, axis=0)) * table.places[ranked, None], axis=0)
-        signs = np.where(together < 0, -1.0, 1.0)
+        # A poor formula's sign is not trusted alone, and neither is a faint lean of the better placed.
+        signs = np.where(table.leanings < np.where(signs < 0, 0, -CLEAR_LEANING), -1.0, 1.0)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         median = np.nanmedian(parts[peers], axis=0) if len(peers) else np.full(len(signs), np.nan)
 

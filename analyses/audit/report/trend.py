@@ -4,7 +4,13 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.movement import rows_of
-from analyses.audit.report.formats import best_known_scores, names_of, published_place, score_format
+from analyses.audit.report.formats import (
+    best_known_scores,
+    is_banded,
+    names_of,
+    published_place,
+    score_format,
+)
 from analyses.audit.report.view import View
 from messages import msg
 from reports.charts import Axis, Chart, Line, Points, Series, Tone
@@ -45,13 +51,20 @@ def trend_chart(view: View, row: int, rivals: Ints, next_range: tuple[float, flo
             Line(x[-2:], (low + high) / 2, low, high, dashed=True, label=label, tone="focus"),
             Points(np.full(2, x[-1]), np.array(next_range), ends, label=label, tone="focus"),
         ]
+    units = view.editions[view.index].units[rows]
+    banded = any(
+        is_banded(table, at)
+        for table, edition in zip(view.model.tables, view.editions, strict=True)
+        for at in rows_of(units, edition.units).tolist()
+        if at >= 0
+    )
     return Chart(
         "trend" if next_range is None else "outlook",
         msg("Places by year"),
         Axis("", years),
         Axis(msg("Place"), reversed=True, format=".0f"),
         tuple(series),
-        caption=msg("A place within a band is estimated from the partial scores."),
+        caption=msg("A place within a band is estimated from the partial scores.") if banded else None,
     )
 
 

@@ -8,25 +8,37 @@ from messages import Notice, plural, shortened
 from tables.names import match_lists
 from tables.rows import relabelled, replaced
 from tables.same_values import proved_pairs
+from tables.steps.base import NamePair
 from tables.table import Table
+
+
+class ProvedPair(NamePair):
+    """A likely pair that is taken as one for its values. It is shown, and never stored."""
 
 
 def one_spelling(
     tables: Sequence[Table],
     units: Sequence[str],
     progress: Progress,
-    accepted: Sequence[tuple[str, str]] = (),
-) -> tuple[list[Table], list[Notice], list[tuple[str, str]]]:
-    """Each name as the first table that has it spells it, and the likely pairs that were kept apart.
+    accepted: Sequence[NamePair] = (),
+    different: Sequence[NamePair] = (),
+    *,
+    by_values: bool = True,
+) -> tuple[list[Table], list[Notice], tuple[NamePair, ...]]:
+    """Each name as the first table that has it spells it, and the likely pairs, some as `ProvedPair`.
 
-    A likely pair is one unit if the user has `accepted` it, or if its values prove it.
+    A likely pair is one unit if the user has `accepted` it, or if its values prove it and the user has not
+    called it `different`.
     """
     columns = [table.column(unit) for table, unit in zip(tables, units, strict=True)]
     lists = [column.text.names if column.text else () for column in columns]
-    first = matched = match_lists(lists, accepted)
+    same = [(pair.name, pair.same_as) for pair in accepted]
+    first = matched = match_lists(lists, same)
     progress(0.6)
-    if proved := proved_pairs(tables, columns, first):
-        matched = match_lists(lists, [*accepted, *proved], suggest=False)
+    apart = {frozenset((pair.name, pair.same_as)) for pair in different}
+    agreeing = proved_pairs(tables, columns, first) if by_values else []
+    if proved := [pair for pair in agreeing if frozenset(pair) not in apart]:
+        matched = match_lists(lists, [*same, *proved], suggest=False)
     progress(0.9)
     result: list[Table] = []
     changes: dict[str, str] = {}
@@ -54,4 +66,5 @@ def one_spelling(
         )
         notices.append(Notice("names_proved", text))
     likely = ((changes.get(name, name), changes.get(same_as, same_as)) for same_as, name, _ in first.likely)
-    return result, notices, [(name, same_as) for name, same_as in likely if name != same_as]
+    offered = (NamePair(name, same_as) for name, same_as in likely if name != same_as)
+    return result, notices, (*offered, *(ProvedPair(name, same_as) for same_as, name in proved))
