@@ -27,11 +27,14 @@ def page(view: View) -> Page:
         if formula.method == "fixed"
         else ("loadings", "components", "scales")
     )
+    aside = msg(
+        "The loadings serve only to compare these weights with the data. The index does not use them."
+    )
     return Page(
         "method",
         msg("The method"),
         sentence,
-        (),
+        (aside,) if formula.method == "fixed" and formula.evidence.components else (),
         ("loadings", "informativeness"),
         listed,
         ("components_of",),

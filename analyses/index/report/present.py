@@ -80,12 +80,8 @@ def present(model: Model, question: Question) -> Report:
     charts += (chart for each in sections for chart in each.charts)
     charts += [*missing.charts(view), *method_page.charts(view)]
     # Complete data need a sentence, and not a page.
-    gaps = missing.page(view)
-    pages += (
-        [gaps, method_page.page(view)]
-        if about_data
-        else [replace(method_page.page(view), details=(gaps.sentence,))]
-    )
+    gaps, last = missing.page(view), method_page.page(view)
+    pages += [gaps, last] if about_data else [replace(last, details=(*last.details, gaps.sentence))]
     return Report(
         headline(view),
         findings,

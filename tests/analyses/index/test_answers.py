@@ -208,3 +208,9 @@ def test_the_bump_chart_closes_in_on_the_lit_unit():
 )
 def test_values_have_no_decimals_that_say_nothing(values, shown):
     assert EN.numbers(values, value_format(np.array(values, dtype=float))) == shown
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "fixed"}], ids=str)
+def test_loadings_beside_fixed_weights_are_said_to_be_unused(options):
+    details = answer(model_of(simulated(), **options)).page("method").details
+    assert any("does not use them" in EN(text) for text in details) == bool(options)
