@@ -12,6 +12,7 @@ from tables.expressions.parsing import parse
 from tables.proposals.repairs import with_name_matches
 from tables.propose import DataAnswer, DataQuestion, Proposal
 from tables.steps import Compute, Filter, JoinPanels, MatchNames, NamePair, NewName, Rename, Stack, Step
+from tables.steps.spellings import ProvedPair
 
 # In an `Answer`, the key whose value is the arguments themselves.
 ARGUMENTS = "arguments"
@@ -81,7 +82,7 @@ def answers_to(question: DataQuestion) -> tuple[Answer, ...]:
     # To leave an offer as it is takes no flag.
     choices = (one for one in question.choices if one.id != "no" or question.urgency != "optional")
     answers = [Answer(choice.label, {ARGUMENTS: _words(question, choice)}) for choice in choices]
-    for pair in question.pairs:
+    for pair in (each for each in question.pairs if not isinstance(each, ProvedPair)):
         answers.append(Answer(msg("Accept this pair"), {ARGUMENTS: ["--same", pair.name, pair.same_as]}))
     return tuple(answers[:_MOST_ANSWERS])
 
