@@ -174,7 +174,7 @@ class StructureDialog(Dialog):
 
 
 def _weight(text: str) -> float | None:
-    if text and (weight := parse_number(text)) is not None:
+    if text and (weight := parse_number(text.strip().removesuffix("%"))) is not None:
         return weight
     if text:
         raise Problem("bad_option", msg("Type a number."))

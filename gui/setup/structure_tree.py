@@ -51,6 +51,8 @@ class StructureTree(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
         self.setEditTriggers(self.editTriggers() | QTreeWidget.EditTrigger.AnyKeyPressed)
         self.setExpandsOnDoubleClick(False)
+        # Long official names begin alike.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setItemDelegate(_TypedCells(self))
 
     def member_of(self, item: QTreeWidgetItem | None) -> Member:

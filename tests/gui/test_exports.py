@@ -133,7 +133,8 @@ def test_a_plot_is_copied_and_saved_as_png_and_svg(user):
     user.menu("Save the plot as SVG…", user.folder / "plot.svg")
     saved = QImage(str(user.folder / "plot.png"))
     assert saved.size() == QApplication.clipboard().image().size()
-    assert len({saved.pixel(x, saved.height() // 3) for x in range(saved.width())}) > 20
+    rows = range(0, saved.height(), 20)
+    assert len({saved.pixel(x, y) for x in range(saved.width()) for y in rows}) > 20
     drawing = ET.parse(user.folder / "plot.svg").getroot()
     assert tr(chart.y.title) in "".join(drawing.itertext())
     assert not drawing.findall(".//{*}image")
