@@ -50,9 +50,9 @@ def scored(
                 raise
             needs += (name,)
             continue
-        proposal = with_usual_gaps_noted(made, proposal)
+        if people := saved.project.analysis.row == "person":
+            proposal = replace(proposal, done=with_unmeasured_as_notes(proposal.done))
         if proposal.required:
-            people = saved.project.analysis.row == "person"
             if people and (steps := with_forms_first(proposal.done, project.steps)) != project.steps:
                 project = with_steps(project, steps)
                 continue
@@ -68,13 +68,6 @@ def scored(
                 return made, replace(proposal, questions=(replace(question, urgency="required"),)), None
             raise
         return made, proposal, replace(result, project=made)
-
-
-def with_usual_gaps_noted(project: Project, proposal: Proposal) -> Proposal:
-    """Screening exists for the people who were not measured, so it does not warn of them."""
-    if project.analysis.row != "person":
-        return proposal
-    return replace(proposal, done=with_unmeasured_as_notes(proposal.done))
 
 
 def _columns_missed(problem: Problem) -> tuple[str, ...]:

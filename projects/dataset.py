@@ -20,6 +20,7 @@ from tables.column_matches import arrange
 from tables.name_keys import name_key
 from tables.proposals.added_files import with_added_stacked
 from tables.proposals.failures import keeping_failures, without_lowest_offer
+from tables.proposals.unmeasured import with_unmeasured_as_notes
 from tables.propose import DataQuestion, Proposal, RowKind, propose
 from tables.replay import replay
 from tables.steps import Rename, Step
@@ -178,6 +179,8 @@ def proposal_for(
     run = partial(propose, tables, row and _plain(row), named=named, earlier=earlier, partial=row is None)
     steps = with_added_stacked(tables, _plain(row), steps) if row else steps
     proposal = run(steps, progress, answers=answers, then=then, needs=needs)
+    if row == "person":
+        return replace(proposal, done=with_unmeasured_as_notes(proposal.done))
     if row != "student":
         return proposal
     steps = (*keeping_failures(proposal.done), *proposal.steps[len(proposal.done.steps) :])

@@ -8,7 +8,7 @@ from gui.session.set_up_changes import with_new_columns, with_renamed_columns
 from gui.session.state import OpenFile, State
 from gui.session.usual_unit import with_unit
 from messages import Problem, msg
-from projects.applying import scored, with_usual_gaps_noted
+from projects.applying import scored
 from projects.dataset import (
     ReadSource,
     ReadSources,
@@ -68,7 +68,7 @@ def _with_steps_done(state: State, progress: Progress) -> State:
         project, proposal = assembled(
             state.project, state.read, progress, needs=state.needs, earlier=state.earlier
         )
-        return replace(state, project=project, proposal=with_usual_gaps_noted(project, proposal))
+        return replace(state, project=project, proposal=proposal)
     project, proposal, result = scored(state.scorer, state.project, state.read, progress)
     state = replace(state, project=project, proposal=proposal)
     if result and result.table is not None:
