@@ -20,7 +20,7 @@ from sheets.source import Rows, book_source, rows_source
 from tables import steps
 from tables.table import CellEdit
 
-_PEOPLE = 150
+_PEOPLE = 300
 
 
 def example_result(method: str, language: str = "en", most_rows: int | None = None) -> Result:
@@ -118,7 +118,7 @@ def _curves() -> Iterator[tuple[str, Result]]:
 
 def _screenings() -> Iterator[tuple[str, Result]]:
     plain = example_result("screen", most_rows=_PEOPLE)
-    other = example_result("screen", most_rows=_PEOPLE - 30).table
+    other = example_result("screen", most_rows=_PEOPLE // 2).table
     assert other is not None
     yield "screen-published", _again(plain, model="cascade", coding="published", carry=("Year of study",))
     yield "screen-applied", applied(plain, other)

@@ -133,7 +133,9 @@ def _may_be_codes(table: Table, one: PersonColumn) -> bool:
         return True
     if one.spelling == "number" and one.values < one.rows / 2 and not (is_even and commonest <= _MOST_ROWS):
         return False
-    pairs = repeated_pairs(one.codes)
+    # In a table sorted by year, a faculty's neighbouring rows agree in it as one person's rows would.
+    order = np.random.default_rng(0).permutation(len(one.codes))
+    pairs = order[repeated_pairs(one.codes[order])]
     return any(pairs_agree(pairs, values) for values in other_values(table, one.name))
 
 

@@ -100,3 +100,10 @@ def test_a_name_is_personal(text):
 @pytest.mark.parametrize("text", ["Applied Mathematics", "Group A", "Высшая Школа Экономики", "B.Sc."])
 def test_a_group_is_not(text):
     assert not is_personal(text)
+
+
+def test_a_faculty_is_no_person_in_a_table_sorted_by_year():
+    random = np.random.default_rng(1)
+    faculties = random.choice(16, 4_000, p=np.r_[0.4, np.full(15, 0.04)])
+    table = table_of(a=coded("College ", faculties), b=np.repeat([3, 5, 8, 9], 1_000))
+    assert person_columns(table) == ()

@@ -136,7 +136,7 @@ def test_a_plot_is_copied_and_saved_as_png_and_svg(user):
     rows = range(0, saved.height(), 20)
     assert len({saved.pixel(x, y) for x in range(saved.width()) for y in rows}) > 20
     drawing = ET.parse(user.folder / "plot.svg").getroot()
-    assert tr(chart.y.title) in "".join(drawing.itertext())
+    assert tr(chart.x.title) in "".join(drawing.itertext())
     assert not drawing.findall(".//{*}image")
 
 

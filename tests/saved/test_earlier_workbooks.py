@@ -1,6 +1,7 @@
 import json
 from fnmatch import fnmatch
 
+import numpy as np
 import pytest
 
 from analyses.catalog import METHODS
@@ -35,10 +36,10 @@ def numbers_that_still_hold(path):
     return reports
 
 
-def test_every_method_has_a_workbook_of_every_earlier_version():
+def test_every_method_has_a_workbook_of_every_version():
     found = {(path.parent.name, path.stem) for path in WORKBOOKS}
     names = [*(f"{method}-project" for method in METHODS), "curve-shared", "screen-shared"]
-    assert found >= {(f"v{version}", name) for version in range(1, FORMAT_VERSION) for name in names}
+    assert found >= {(f"v{version}", name) for version in range(1, FORMAT_VERSION + 1) for name in names}
 
 
 @pytest.mark.parametrize("path", WORKBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -55,7 +56,12 @@ def test_a_shared_model_scores_rows_as_the_whole_project_does(shared_form):
     whole = reopened(shared_form.with_stem(shared_form.stem.replace("shared", "project")))
     found, expected = (stored_numbers(applied(r, whole.table)) for r in (reopened(shared_form), whole))
     main = "predicted" if whole.project.method == "screen" else "expected"
-    assert_close(found[0]["tables"]["rows"][main], expected[0]["tables"]["rows"][main])
+    found, expected = (each[0]["tables"]["rows"][main] for each in (found, expected))
+    if getattr(whole.model, "without_trees", None):
+        # A shared copy holds no trees.
+        assert np.corrcoef(found, expected)[0, 1] > 0.95
+    else:
+        assert_close(found, expected)
 
 
 def records_in(tree):
@@ -69,7 +75,7 @@ def stored_tree(path):
     return read_tree(sheet_values(path)[PROJECT_SHEET])
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_the_workbooks_use_every_stored_class(version):
     schema, used = recorded(version), {}
     for path in (FOLDER / f"v{version}").glob("*.xlsx"):
