@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.progress import Progress
 from analyses.catalog import METHODS
+from gui.actions import example_exports
 from gui.actions.data_commands import DataCommands, opening
 from gui.actions.exports import Exports
 from gui.dialogs.base import choose_tables
@@ -91,6 +92,12 @@ class Commands(QObject):
     def try_example(self) -> None:
         work = partial(_from_example, self.session.method.id, look().language)
         self.opener.start(work, self._begin, msg("Opening the example"))
+
+    def save_example_files(self) -> None:
+        example_exports.save_example_files(self._window, self.exports, self.session.method)
+
+    def save_template(self) -> None:
+        example_exports.save_template(self._window, self.exports, self.session.method)
 
     def use_in(self, method: str) -> None:
         """Give this tab's files to another tab."""

@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.progress import Cancelled
 from analyses.analysis import NeedsAnswer
-from analyses.catalog import Method
-from gui.dialogs.base import choose_folder, choose_target
+from gui.dialogs.base import choose_target
 from gui.dialogs.questions import QuestionDialog
 from gui.documents.remembered import with_remembered
 from gui.session import export_jobs as jobs
@@ -90,25 +89,6 @@ class Exports(QObject):
             "This list names people and gives their results. Pass it only to those who may see them."
         )
         return ask(self._window, warning, msg("Continue"), msg("Cancel")) == 0
-
-    def save_template(self) -> None:
-        method = self._session().method
-        path = self._target(msg("{name} - example", name=method.title), ".xlsx")
-        if path and self.may_write(path):
-            self.add(path, self.write(path, partial(jobs.save_template, method, path, look().language)))
-
-    def save_example_files(self) -> None:
-        method = self._session().method
-        if parent := choose_folder(self._window):
-            folder = parent / tr(msg("{name} - example", name=method.title))
-            self.add(folder, self._save_example_files(method, folder, look().language))
-
-    def _save_example_files(self, method: Method, folder: Path, language: Language) -> Task:
-        yield partial(jobs.save_example_files, method, folder, language)
-        preferences().folder = str(folder)
-        self.done.emit(
-            msg("The example’s files are in “{folder}”. Open them all at once.", folder=str(folder))
-        )
 
     def write_workbook(self, path: Path, form: Form, then: Callable[[], object] | None = None) -> None:
         session, language = self._session(), look().language

@@ -20,7 +20,7 @@ def saved_files(user, monkeypatch):
     def save(method, language="en"):
         user.window.appearance.choose_language(language)
         user.tab(method)
-        user.commands.exports.save_example_files()
+        user.commands.save_example_files()
         settle()
         [folder] = (each for each in user.folder.iterdir() if each.is_dir() and any(each.glob("*.xlsx")))
         return sorted(folder.iterdir())
