@@ -46,7 +46,13 @@ def main(folder: Path) -> None:
     example = folder / "Пример.xlsx"
     merilo("example", "audit", "-o", example, "--lang", "ru")
     Image.new("RGB", (120, 60), "navy").save(folder / "Герб.jpg")
-    cases = [case("audit", [example], [])]
+    before = set(folder.iterdir())
+    merilo("example", "curve", "--files", folder, "--lang", "ru")
+    exports = sorted(set(folder.iterdir()) - before)
+    # The detector of encodings has data files of its own.
+    text = folder / "Выгрузка.csv"
+    text.write_text("Факультет;Средний балл\nИнженерный;70,5\nГуманитарный;74,6\n", encoding="cp1251")
+    cases = [case("audit", [example], []), case("curve", exports, []), case("read", [text], [])]
     for command, *words in map(shlex.split, CALLS):
         sources = [REAL_FILES / name for name in takewhile(lambda word: not word.startswith("--"), words)]
         if all(source.exists() for source in sources):
