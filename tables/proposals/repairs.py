@@ -118,6 +118,8 @@ def renamed_in_stack(done: Replay, index: int) -> list[DataQuestion]:
     tables = {
         position: done.stages[index][position] for position in step.tables if position in done.stages[index]
     }
+    if not tables:
+        return questions
     *earlier, latest = tables.values()
     asked = [
         name

@@ -275,3 +275,9 @@ def test_the_examples_files_are_found_by_a_wildcard_that_the_shell_left(merilo):
     ]
     assert "There is no file" in merilo("audit rankings[1]/*.csv", status=2)
     assert "Choose another folder" in merilo("example audit --files rankings[1]", status=2)
+
+
+def test_a_model_of_stacked_files_refuses_a_file_that_is_none_of_them(merilo):
+    merilo("example curve --files exports")
+    merilo("curve exports/Admissions.xlsx exports/New*.xlsx exports/Gradebook.xlsx -o result.xlsx")
+    assert "Entrance score" in merilo("apply result.xlsx exports/Gradebook.xlsx", status=2)

@@ -32,4 +32,5 @@ def _means(keys: Ints, values: Floats, count: int) -> tuple[Floats, Floats]:
     means = np.bincount(keys, values, count) / sizes
     squares = np.bincount(keys, values**2, count) - sizes * means**2
     # Ten pseudo-observations of the usual scatter steady that of a small group.
-    return means, np.sqrt((squares + 10 * values.var()) / (sizes + 9) / sizes)
+    usual = values.var() if len(values) else np.nan
+    return means, np.sqrt((squares + 10 * usual) / (sizes + 9) / sizes)
