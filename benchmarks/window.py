@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from analyses.analysis import NeedsAnswer
 from analyses.catalog import METHODS
@@ -101,6 +102,8 @@ def run() -> Iterator[Row]:
         yield from _two_files(window, Path(folder))
         yield from _real_files(window, Path(folder))
         window.close()
+        # Off screen, Qt would free the copied table after Python has ended, and crash.
+        QApplication.clipboard().clear()
         gc.enable()
 
 
