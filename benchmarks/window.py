@@ -134,18 +134,19 @@ def _watch(
         QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer),
         [time.perf_counter()],
     )
-    quiet_turns = 0
+    quiet_turns, acted = 0, []
 
     def tick() -> None:
         nonlocal quiet_turns
         ticks.append(time.perf_counter())
         # A few more turns, so that the repaint which follows the work is counted.
-        quiet_turns = quiet_turns + 1 if done() else 0
+        quiet_turns = quiet_turns + 1 if acted and done() else 0
         if quiet_turns > 3:
             loop.quit()
 
     timer.timeout.connect(tick)
-    QTimer.singleShot(0, lambda: (act(), timer.start()))
+    # Started first, since an act of several answers runs the event loop between them.
+    QTimer.singleShot(0, lambda: (timer.start(), acted.append(act())))
     loop.exec()
     timer.stop()
     return ticks[-1] - ticks[0], float(np.diff(ticks).max())
