@@ -103,4 +103,4 @@ def _stalls(folder: Path) -> Iterator[Row]:
     yield Row(
         "Longest stall of another thread, reopening and saving it", longest * 1000, "ms", target="100 ms"
     )
-    yield Row("Longest wait for Cancel, reopening and saving it", silence, target="1 s")
+    yield Row("Longest wait for Cancel, reopening and saving it", silence, target="0.3 s")
