@@ -68,6 +68,10 @@ def with_whole_ticks(axis: Axis, values: Floats) -> Axis:
     return replace(axis, format=".0f") if whole else axis
 
 
+def counts_places(axis: Axis, values: Floats) -> bool:
+    return axis.reversed and bool(np.nanmin(values, initial=1) >= 1)
+
+
 def last_point(line: Line) -> int | None:
     """Where a line that has no break ends."""
     known = np.flatnonzero(np.isfinite(line.x + line.y))

@@ -35,11 +35,16 @@ class Standings:
     curve: PlaceCurve | None
 
 
+def has_printed_places(league: League, audit: Audit) -> bool:
+    """Whether the table's own places are used. Otherwise they are counted from the published scores."""
+    return audit.places_follow and not np.isnan(league.place_low).all()
+
+
 def standings(league: League, audit: Audit) -> Standings:
     """The places that the formula of `audit` gives the rows of `league`, with their ranges."""
     fair = audit.formula.scores(league.parts)
     fair[lacking(audit.reasons) | mistyped_cells(league, audit.formula, audit.reasons).any(axis=1)] = np.nan
-    printed = audit.places_follow and not np.isnan(league.place_low).all()
+    printed = has_printed_places(league, audit)
     places = league.place_low if printed else competition_places(audit.sense * league.score_low)
     scores, low, high = _ranking_scores(league, audit, fair)
     oriented_scores = audit.sense * scores

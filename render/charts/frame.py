@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -11,7 +10,7 @@ from algorithms.arrays import Floats
 from render.charts.axes import CategoryAxis, NumberAxis, Span, Tick
 from render.charts.line_ends import LineEnds
 from render.charts.style import ChartStyle
-from reports.chart_geometry import focus_categories, with_whole_ticks
+from reports.chart_geometry import counts_places, focus_categories, with_whole_ticks
 from reports.charts import Axis, Chart, HeatMap
 
 _GAP = 6
@@ -43,7 +42,7 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
     ) -> CategoryAxis | NumberAxis:
         if axis.categories:
             return CategoryAxis(axis, self._style, focus)
-        places = axis.reversed and bool(np.nanmin(values, initial=1) >= 1)
+        places = counts_places(axis, values)
         return NumberAxis(with_whole_ticks(axis, values), self._style, vertical=vertical, places=places)
 
     def arrange(self, area: QRectF, y_span: Span) -> QRectF:

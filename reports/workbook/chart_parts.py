@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_range_abs
 
 from algorithms.arrays import Floats
 from messages import Text, msg
-from reports.chart_geometry import with_whole_ticks
+from reports.chart_geometry import counts_places, with_whole_ticks
 from reports.charts import Axis, Chart, Tone
 from reports.labels import shortened
 from reports.palette import LIGHT_PALETTE
@@ -108,7 +108,11 @@ def round_range(axis: Axis, values: Sequence[Floats], most_steps: int = 10) -> O
     # Excel's own format suits ordinary numbers, and gives very small and large ones an exponent.
     general = step < _SMALLEST_PLAIN_STEP or (not axis.format and 1e-3 <= step < 1e4)
     spec = "" if general else tick_spec(axis.format, step, max(abs(low), abs(high)))
-    return options | {"num_format": number_format(spec)}
+    shown = number_format(spec)
+    if first == 0 and counts_places(axis, known):
+        # There is no place 0, though round ticks must count from it.
+        shown = f"{shown};-{shown};"
+    return options | {"num_format": shown}
 
 
 class ChartData:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats
 from algorithms.audit.result import Reason, consistent, deviating
 from analyses.audit.model import AuditedTable
-from analyses.audit.report.formats import REASONS, fair_format, names_of, weight_label
+from analyses.audit.report.formats import REASONS, fair_format, names_of, place_title, weight_label
 from analyses.audit.report.view import excluded_rows
 from messages import Text, msg
 from reports.charts import Axis, Bars, Chart, Guide, Line, Points, RowLink, Series, Tone
@@ -43,7 +43,7 @@ def _gaps(table: AuditedTable, focus: int | None) -> Chart:
     return Chart(
         "residuals",
         msg("Gaps by place"),
-        Axis(msg("Published place"), format=".0f"),
+        Axis(place_title(table), format=".0f"),
         Axis(msg("Gap in points"), format=fair_format(table)),
         (*series, *_rows(table, places, gaps, focus)),
         caption=msg(
@@ -59,7 +59,7 @@ def _scores(table: AuditedTable, focus: int | None) -> Chart:
     return Chart(
         "residuals",
         msg("Scores by place"),
-        Axis(msg("Published place"), format=".0f"),
+        Axis(place_title(table), format=".0f"),
         Axis(msg("Score by the formula"), format=fair_format(table)),
         tuple(_rows(table, table.standings.places, table.standings.fair_scores, focus)),
         caption=msg("Where the places follow the formula, the score falls steadily from left to right."),
@@ -76,7 +76,7 @@ def _places(table: AuditedTable, focus: int | None) -> Chart:
         "places",
         msg("Places"),
         Axis(msg("Place by the formula"), format=".0f"),
-        Axis(msg("Published place"), reversed=True, format=".0f"),
+        Axis(place_title(table), reversed=True, format=".0f"),
         (Guide(tone="muted"), *_rows(table, standing.fair_places, nearest, focus)),
         caption=msg("A row above the line is published higher than the formula puts it."),
         table="rows",

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.audit.result import Reason
+from algorithms.audit.standings import has_printed_places
 from analyses.audit.model import AuditedTable
 from messages import Message, Text, msg
 from reports.report import ResultColumn
@@ -94,6 +95,14 @@ def band(low: float, high: float) -> Message:
     if high == np.inf:
         return msg("{low} and over", low=low)
     return msg("up to {high}", high=high) if low == -np.inf else msg("{low}–{high}", low=low, high=high)
+
+
+def place_title(*tables: AuditedTable) -> Message:
+    """What to call the places of these tables: one that was counted here is not the publisher's."""
+    printed = [has_printed_places(table.league, table.audit) for table in tables]
+    if all(printed):
+        return msg("Published place")
+    return msg("Place") if any(printed) else msg("Place by the published score")
 
 
 def published_place(table: AuditedTable, row: int) -> Text:

@@ -12,6 +12,7 @@ from analyses.audit.report.formats import (
     is_banded,
     names_of,
     part_columns,
+    place_title,
     published_place,
     rows_around,
     score_format,
@@ -105,9 +106,7 @@ def scores_table(table_id: str, title: Message, table: AuditedTable, row: int, o
     own = rows.tolist().index(row)
     columns = (
         ResultColumn("name", msg("Name"), names_of(table, rows)),
-        ResultColumn(
-            "published", msg("Published place"), [published_place(table, at) for at in rows.tolist()]
-        ),
+        ResultColumn("published", place_title(table), [published_place(table, at) for at in rows.tolist()]),
         ResultColumn("place", msg("Estimated place"), table.places[rows], ".0f"),
         ResultColumn("score", msg("Overall score"), best_known_scores(table)[rows], score_format(table)),
         *part_columns(table, table.league.parts[rows]),

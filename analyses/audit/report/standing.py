@@ -134,7 +134,7 @@ def _other_years(view: View) -> Iterator[Message]:
     if view.index and (row := rows[view.index - 1]) is not None:
         earlier = tables[view.index - 1]
         if place := published_place(earlier, row):
-            yield msg("Its published place in {year} was {place}.", year=earlier.group or "", place=place)
+            yield msg("Its place in {year} was {place}.", year=earlier.group or "", place=place)
     if rows[-1] is None:
         yield msg("The table of {year} does not list it under this name.", year=tables[-1].group or "")
 

@@ -5,7 +5,13 @@ import numpy as np
 from algorithms.audit.standings import cutoffs_for
 from analyses.audit.model import AuditedTable
 from analyses.audit.report.content import Content
-from analyses.audit.report.formats import best_known_scores, published_place, score_format, two_digits
+from analyses.audit.report.formats import (
+    best_known_scores,
+    place_title,
+    published_place,
+    score_format,
+    two_digits,
+)
 from analyses.audit.report.target import next_target
 from analyses.audit.report.view import View
 from messages import msg, plural
@@ -50,7 +56,7 @@ def subjects_page(view: View) -> Content:
         )
     columns = [
         ResultColumn("group", msg("League table"), groups),
-        ResultColumn("published", msg("Published place"), published),
+        ResultColumn("published", place_title(*(table for table, _ in found)), published),
         ResultColumn("place", msg("Estimated place"), places, ".0f"),
         ResultColumn("target", msg("Next step up"), targets, ".0f"),
         ResultColumn("gap", msg("Points short"), gaps, score_format(best)),

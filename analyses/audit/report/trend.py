@@ -8,6 +8,7 @@ from analyses.audit.report.formats import (
     best_known_scores,
     is_banded,
     names_of,
+    place_title,
     published_place,
     score_format,
 )
@@ -76,7 +77,7 @@ def trend_table(view: View, row: int, rivals: Ints) -> ResultTable:
         ResultColumn("group", msg("Year"), view.history.groups(range(len(own)))),
         ResultColumn(
             "published",
-            msg("Published place"),
+            place_title(*view.model.tables),
             ["" if at is None else published_place(table, at) for table, at in own],
         ),
         ResultColumn("place", msg("Estimated place"), places[0], ".0f"),

@@ -270,3 +270,14 @@ def test_fair_scores_recalculate_in_a_spreadsheet(tmp_path):
         ):
             assert computed == pytest.approx(cached, abs=1e-9)
         assert words(reopened(again).report) == words(result.report)
+
+
+@pytest.mark.parametrize(
+    ("dropped", "title"), [(None, "Published place"), ("Place", "Place by the published score")]
+)
+def test_a_counted_place_is_not_called_published(dropped, title):
+    columns = {name: cells for name, cells in league_columns().items() if name != dropped}
+    report = audited(columns, Question(focus="University 007")).report
+    labels = [EN(axis.title) for chart in report.charts for axis in (chart.x, chart.y)]
+    labels += [EN(column.label) for table in report.tables for column in table.columns]
+    assert {"Published place", "Place by the published score"} & set(labels) == {title}

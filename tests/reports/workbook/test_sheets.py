@@ -76,6 +76,12 @@ def test_an_axis_of_shares_has_no_tick_above_its_limit():
     assert (found["min"], found["max"], found["major_unit"]) == (0, 1.02, 0.2)
 
 
+@pytest.mark.parametrize(("best", "shown"), [(1, "0;-0;"), (0, "0"), (40, "0")])
+def test_an_axis_of_places_shows_no_place_zero(best, shown):
+    axis = Axis("Place", reversed=True, format=".0f")
+    assert round_range(axis, [np.array([best, 90.0])])["num_format"] == shown
+
+
 def test_a_missing_value_is_an_empty_cell_with_no_formula(tmp_path):
     path = saved(
         toy_result(["a", "b"], values=np.array([[1, np.nan, 3], [1, 2, np.inf]])), tmp_path / "a.xlsx"
