@@ -15,7 +15,9 @@ from reports.files import atomic_write
 
 # `merilo read names.csv -o out/names.xlsx`, which waits for a line just before the file would be renamed.
 PAUSED_SAVE = """
-import os, sys, main
+import os, signal, sys, main
+if hasattr(signal, "SIGHUP"):  # Tests run under nohup would pass it on as ignored.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 os.fsync = lambda _: (print("writing", flush=True), sys.stdin.readline())
 sys.exit(main.main(["read", "names.csv", "-o", "out/names.xlsx"]))
 """
