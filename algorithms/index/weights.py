@@ -22,7 +22,7 @@ Method: TypeAlias = Literal["stable", "published"]
 
 SNR_THRESHOLD = 2.2
 # No loading is known better than this, however constant the data are. The published floor only averts 1/0.
-_LEAST_SPREAD = {"stable": 0.05, "published": 1e-6}
+LEAST_SPREAD = {"stable": 0.05, "published": 1e-6}
 # An indicator on which nearly all units are equal must not gain a huge weight by that.
 _LEAST_DEVIATION = 0.1
 
@@ -64,7 +64,7 @@ def fit_weights(
             aligned = align_by_order(loadings, panel.deviations(panel.whole)[0, panel.members[block]])
         period_loadings.append(aligned)
         components.append(
-            empirical_components(aligned, threshold=threshold, least_spread=_LEAST_SPREAD[method])
+            empirical_components(aligned, threshold=threshold, least_spread=LEAST_SPREAD[method])
         )
     signal = measure_signal(panel, counts, mean_correlations)
     if method == "stable":

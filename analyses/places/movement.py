@@ -12,6 +12,7 @@ from reports.charts import Axis, Bars, Chart, Guide, Points, Series, Tone
 from reports.report import Coded, Excerpt, ResultColumn, ResultTable
 
 _CAUSES = {"own": msg("Own results"), "weights": msg("Changed weights"), "others": msg("Others’ results")}
+_REST_OF_SCORE = msg("Rest of own score")
 # More parts than this share one bar of the waterfall.
 _MOST_BARS = 6
 _PARTS_IN_WORDS = 3
@@ -31,8 +32,8 @@ class Change:
     format: str = ".1f"
     # True where either place is not published, and was worked out.
     estimated: bool = False
-    # True where gains are counted beyond the others' mean, so that others matter only as they differ from it.
-    relative: bool = False
+    # What to call the parts that get no line of their own.
+    remainder: Message = _REST_OF_SCORE
     # True where the earlier scores were put on the later scale, and a printed one may move otherwise.
     rescaled: bool = False
 
@@ -150,13 +151,11 @@ def _lines(change: Change, most_parts: int | None = None) -> list[_Line]:
     named = [part for part in order if points[part]][:most_parts]
     lines = [_Line("own", change.parts[part], places[part], points[part], True) for part in named]
     if rest := int(own) - sum(line.places for line in lines):
-        remainder = msg("Other indicators") if change.relative else msg("Rest of own score")
-        label = remainder if named else _CAUSES["own"]
+        label = change.remainder if named else _CAUSES["own"]
         lines.append(_Line("own", label, rest, points.sum() - points[named].sum()))
     if weights:
         lines.append(_Line("weights", _CAUSES["weights"], int(weights)))
-    rivals = msg("Rivals against the average") if change.relative else msg("Others’ scores")
-    labels = rivals, msg("Newcomers"), msg("Those who left")
+    labels = msg("Others’ scores"), msg("Newcomers"), msg("Those who left")
     stayers = movement.others - movement.newcomers - movement.leavers
     shares = whole(np.array([stayers, movement.newcomers, movement.leavers]), others)
     return lines + [

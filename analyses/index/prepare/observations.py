@@ -1,6 +1,7 @@
 """Turns a long table into periods by units by indicators, and names any cell that cannot be used."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from analyses.index.grid_rows import Indicator
 from analyses.index.model import Observations, Unranked
 from analyses.index.prepare.unit_names import read_units
 from messages import Message, Notice, Problem, msg, plural
+from sheets.cells.periods import LAST_YEAR
 from tables.period_axis import PeriodAxis, read_periods
 from tables.table import Table
 
@@ -94,7 +96,20 @@ def observations(
         np.zeros(values.shape, dtype=bool),
         rows,
     )
-    return data, [*_row_notices(table, unit, axis, labelled), *renamings]
+    return data, [*_row_notices(table, unit, axis, labelled), *renamings, *_future_notices(data)]
+
+
+def _future_notices(data: Observations) -> list[Notice]:
+    """Some publishers run their projections on from the record, with nothing to mark the turn."""
+    ahead = np.flatnonzero((data.times >= date.today().year + 1) & (data.times < LAST_YEAR + 1))
+    if not len(ahead):
+        return []
+    readers = msg(
+        "The values from {period} on are for the future, so they are forecasts or targets.",
+        period=data.periods[ahead[0]],
+    )
+    text = msg("{problem} To rank by the record alone, choose an earlier “Last period”.", problem=readers)
+    return [Notice("future_periods", text, "warning", readers)]
 
 
 def indicator_values(table: Table, indicator: Indicator, rows: Ints) -> Floats:

@@ -1,6 +1,12 @@
 """The method: how this index was built, what it cannot tell, and the statistician's diagnostics."""
 
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
 from algorithms.index.sensitivity import WEIGHT_SPREAD
+from algorithms.index.weights import LEAST_SPREAD
+from analyses.index.model import chosen
 from analyses.index.quoting import quoted
 from analyses.index.report import diagnostics
 from analyses.index.report.view import View
@@ -95,7 +101,7 @@ def limits(view: View) -> tuple[Message, ...]:
 
 def method(view: View) -> tuple[Message, ...]:
     formula, resampling, found = view.model.formula, view.model.resampling, view.model.sensitivity
-    notes = [_scale(view), _means(view)]
+    notes = [*_before_scaling(view), _scale(view), _means(view)]
     if formula.evidence.components:
         notes += [
             msg(
@@ -112,6 +118,13 @@ def method(view: View) -> tuple[Message, ...]:
         text = msg(
             "Unlike the paper, Merilo matches components across periods, combines them without signs, "
             "discounts each indicator by its noise, and limits the weight of any one block."
+        )
+        notes.append(text)
+    if formula.method != "published" and formula.evidence.components:
+        text = msg(
+            "No loading is taken to be known better than ±{least}, so its spread counts as "
+            "√(spread² + {least}²).",
+            least=LEAST_SPREAD["stable"],
         )
         notes.append(text)
     if resampling is not None and formula.method == "fixed":
@@ -135,6 +148,37 @@ def method(view: View) -> tuple[Message, ...]:
         )
         notes.append(text)
     return tuple(notes)
+
+
+def _before_scaling(view: View) -> Iterator[Message]:
+    """All that is done to the values, in its order, so that a reader can repeat the calculation."""
+    formula = view.model.formula
+    rows, scales = formula.indicators, formula.scales
+
+    def names(which: Iterable[object]) -> tuple[Message, ...]:
+        return quoted(chosen(view.short_names, np.array(list(map(bool, which)))))
+
+    for deflator in dict.fromkeys(row.deflator for row in rows if row.deflator):
+        deflated = names(row.deflator == deflator for row in rows)
+        yield msg("Put in constant prices by “{index}”: {names}.", index=deflator, names=deflated)
+    for divisor in dict.fromkeys(row.divide_by for row in rows if row.divide_by):
+        divided = names(row.divide_by == divisor for row in rows)
+        yield msg("Divided by “{divisor}”: {names}.", divisor=divisor, names=divided)
+    if view.model.data.filled.any():
+        yield msg("Each gap is filled from the same unit’s neighbouring periods.")
+    if logged := names(row.logarithm for row in rows):
+        yield msg("The logarithm is taken of: {names}.", names=logged)
+    if lower := names(row.direction == "lower" for row in rows):
+        yield msg("Lower is better: {names}.", names=lower)
+    if around := names(row.direction == "optimum" for row in rows):
+        yield msg("The distance from an optimum counts in: {names}.", names=around)
+    if drawn_in := names((scales.low_fence > scales.worst) | (scales.high_fence < scales.best)):
+        yield msg(
+            "Extreme values are drawn in, keeping their order, in: {names}. With R the distance between the "
+            "quartiles, a value at a distance d beyond a fence 1.5 R outside them moves to R·d / (R + d) "
+            "beyond it.",
+            names=drawn_in,
+        )
 
 
 def _scale(view: View) -> Message:

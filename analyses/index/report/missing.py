@@ -94,7 +94,9 @@ def page(view: View) -> Page:
             values=filled.size,
         )
         sentences.append(text)
-    if missing.any():
+    if missing.any() and not model.data.filled.any():
+        sentences.append(msg("Only participants that were set aside lack values."))
+    elif missing.any():
         share, gaps = float(missing.sum() / (rows.sum() * missing.shape[1])), missing.sum(axis=0)
         text = msg(
             "{share:.1%} of the values are missing, most often those of “{name}”.",

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
+from algorithms.index.place_causes import split_by_indicator
 from algorithms.movement import Edition, split_movement
 from analyses.index.report import wording
 from analyses.index.report.changes import about_change, about_fall
@@ -39,22 +40,22 @@ def section(view: View) -> Section:
         return Section("movement", question, (text,), controls)
     if view.verdicts(since, view.at)[unit] in (FILLED_IN, BY_ZERO):
         return Section("movement", question, tuple(about_change(view)[:1]), controls)
-    # Growth that all share moves nobody, so by indicator a gain counts only beyond the others' mean.
-    before, after = _editions(view, since, moves - view.others_mean(moves))
+    movement, rivals = split_by_indicator(view.scores[0, [since, view.at]], moves, unit)
+    before, after = _editions(view, since, moves)
     names = data.units[unit], data.periods[since], data.periods[view.at], view.short_names
-    change = shared.Change(split_movement(before, after, unit), *names, f".{view.digits + 1}f", relative=True)
-    in_full = replace(change, movement=split_movement(*_editions(view, since, moves), unit))
+    change = shared.Change(movement, *names, f".{view.digits + 1}f", remainder=msg("Other indicators"))
+    in_full = replace(change, movement=split_movement(before, after, unit))
     by_indicator, rest = shared.places_won(change)
     # The last holds all other causes.
     won = np.append(by_indicator, sum(places for _, places in rest))
-    details = [*about_fall(view), *_about_indicators(view, since, won), *about_change(view)]
-    tables = [_table(view, since, won, rest)]
+    details = [*about_fall(view), *_about_indicators(view, since, won, rivals), *about_change(view)]
+    tables = [_table(view, since, won, rest, rivals)]
     if (overtaking := overtaking_table(change, before, after, unit, data.units)) is not None:
         tables.append(replace(overtaking, focus=("focus", "name")))
         details += overtaking_details(overtaking)
     tables.append(shared.movement_tables(in_full)[1])
     sentence = _sentence(view, since, won, change)
-    charts = shared.waterfall(change), _gains_chart(view, moves)
+    charts = shared.waterfall(change), _gains_chart(view, moves, rivals)
     return Section("movement", question, (sentence, *details), controls, charts, tuple(tables))
 
 
@@ -65,15 +66,18 @@ def _editions(view: View, since: int, gains: Floats) -> tuple[Edition, Edition]:
         np.nan_to_num(gains),
         view.scores[0, [since, view.at]],
     )
-    shift = last[view.profiled] - first[view.profiled] - gains[view.profiled].sum()
     return (
         Edition(units, 0 * gains, _total, first, view.places[0, since]),
-        Edition(units, gains, _total, last - shift, view.places[0, view.at]),
+        Edition(units, gains, _total, last, view.places[0, view.at]),
     )
 
 
 def _total(parts: Floats) -> Floats:
     return np.asarray(parts.sum(axis=-1))
+
+
+def _mean_among(rivals: Bools, values: Floats) -> Floats:
+    return np.asarray(values[rivals].mean(axis=0) if rivals.any() else np.full(values.shape[1], np.nan))
 
 
 def _sentence(view: View, since: int, won: Floats, change: shared.Change) -> Message:
@@ -97,24 +101,15 @@ def _sentence(view: View, since: int, won: Floats, change: shared.Change) -> Mes
         if pushes[part] >= _NOTABLE * pushes[:-1].max() > 0
     ]
     facts["before"] = before
-    if not main or pushes[-1] > pushes[:-1].sum():
-        if 2 * (change.movement.newcomers + change.movement.leavers) * np.sign(after - before) > pushes[-1]:
-            return msg(
-                "{unit} went from place {before:,} to {after:,} {since}, mainly because the list of "
-                "participants changed.",
-                **facts,
-            )
-        if after > before:
-            return msg(
-                "{unit} fell from place {before:,} to {after:,} {since}, "
-                "mainly because its nearest rivals did better than most.",
-                **facts,
-            )
+    entered = (change.movement.newcomers + change.movement.leavers) * np.sign(after - before)
+    if 2 * entered > abs(after - before) and entered > pushes[:-1].max():
         return msg(
-            "{unit} rose from place {before:,} to {after:,} {since}, "
-            "mainly because its nearest rivals did worse than most.",
+            "{unit} went from place {before:,} to {after:,} {since}, mainly because the list of "
+            "participants changed.",
             **facts,
         )
+    if not main:
+        return shared.place_change(change.name, before, after, change.since)
     names = [view.short_names[part] for part in main]
     facts["names"] = (
         msg("“{name}”", name=names[0])
@@ -130,7 +125,7 @@ def _sentence(view: View, since: int, won: Floats, change: shared.Change) -> Mes
     )
 
 
-def _about_indicators(view: View, since: int, won: Floats) -> Iterator[Message]:
+def _about_indicators(view: View, since: int, won: Floats, rivals: Bools) -> Iterator[Message]:
     """The indicator that did most in the direction of the move, and the one that did most against it."""
     values, unit, labels = view.model.data.values, view.profiled, wording.indicator_labels(view, short=True)
     way = 1 if won.sum() > 0 else -1
@@ -138,18 +133,18 @@ def _about_indicators(view: View, since: int, won: Floats) -> Iterator[Message]:
         part = int((sign * won[:-1]).argmax())
         if sign * won[part] > 0:
             yield msg(
-                "“{name}” went from {before} to {after}, and among the others from {first} to {last} "
+                "“{name}” went from {before} to {after}, and among its near rivals from {first} to {last} "
                 "on average. Effect on the place: {places:+.0f}.",
                 name=labels[part],
                 before=amount(values[since, unit, part]),
                 after=amount(values[view.at, unit, part]),
-                first=amount(view.others_mean(values[since])[part]),
-                last=amount(view.others_mean(values[view.at])[part]),
+                first=amount(_mean_among(rivals, values[since])[part]),
+                last=amount(_mean_among(rivals, values[view.at])[part]),
                 places=float(won[part]),
             )
 
 
-def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]]) -> ResultTable:
+def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]], rivals: Bools) -> ResultTable:
     data, unit = view.model.data, view.profiled
     first, last = data.values[since], data.values[view.at]
     order = np.argsort(won[:-1] * (-1 if won.sum() > 0 else 1), kind="stable")
@@ -172,26 +167,27 @@ def _table(view: View, since: int, won: Floats, rest: list[tuple[Text, int]]) ->
         column("before", data.periods[since], first[unit]),
         column("after", data.periods[view.at], last[unit]),
         column("change", msg("Own change"), last[unit] - first[unit], "+"),
-        column("others_change", msg("The others, on average"), view.others_mean(last - first), "+"),
+        column("others_change", msg("Near rivals, on average"), _mean_among(rivals, last - first), "+"),
     )
     needed = extremes_first(np.asarray(columns[1].values))
     excerpt = Excerpt(rows=np.sort(needed[:_MOST_ROWS]), priority=needed)
     note = msg(
-        "An indicator wins places where it added more to the index than it did for the others, on average."
+        "An indicator wins places where it added more to the index than it did for near rivals: those whom "
+        "these changes could have put on either side of us."
     )
     return ResultTable("movement_detail", msg("What moved us"), columns, note=note, excerpt=excerpt)
 
 
-def _gains_chart(view: View, moves: Floats) -> Chart:
-    own, others, unit = moves[view.profiled], view.others_mean(moves), view.model.data.units[view.profiled]
-    rows = largest(own - others, _MOST_ROWS)
+def _gains_chart(view: View, moves: Floats, rivals: Bools) -> Chart:
+    own, others, unit = moves[view.profiled], _mean_among(rivals, moves), view.model.data.units[view.profiled]
+    rows = largest(own - np.nan_to_num(others), _MOST_ROWS)
     link = RowLink("profile", rows)
     sources = (
         Bars(own[rows], link=link, label=unit, tone="focus"),
-        Bars(others[rows], link=link, label=msg("The others, on average"), tone="muted"),
+        Bars(others[rows], link=link, label=msg("Near rivals, on average"), tone="muted"),
     )
     caption = msg(
-        "{unit} gains ground where its bar reaches further to the right than that of the others.", unit=unit
+        "{unit} gains ground where its bar reaches further to the right than that of its rivals.", unit=unit
     )
     x = Axis(msg("Change in index points"), format=f"+.{view.digits}f")
     return Chart("change", msg("Sources of change"), x, indicator_axis(view, rows), sources, caption)
