@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tables.proposals.key_columns import link_of
+from tables.key_columns import link_of
 from tables.proposals.people import person_key
 from tables.proposals.questions import RowKind
 from tables.proposals.stacking import next_stack

@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from messages import msg
+from tables.key_columns import Link, disagree, identifiers, links, widened
 from tables.name_keys import name_key
-from tables.proposals.key_columns import Link, disagree, identifiers, links, widened
 from tables.proposals.people import one_row_each
 from tables.proposals.questions import DataAnswer, DataQuestion, RowKind, adding, is_declined
 from tables.replay import Replay

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 
 from messages import msg
+from tables.key_columns import keys_of
 from tables.keys import key_codes
 from tables.names import match_names
-from tables.proposals.key_columns import keys_of
 from tables.proposals.questions import DataQuestion, RowKind, adding
 from tables.proposals.renamed_years import ask_about_years
 from tables.replay import Replay

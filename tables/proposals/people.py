@@ -8,8 +8,8 @@ import numpy as np
 
 from messages import Message, msg
 from tables import grades
+from tables.key_columns import Key, identifiers, keys_of
 from tables.keys import distinct, key_codes, sizes
-from tables.proposals.key_columns import Key, identifiers, keys_of
 from tables.proposals.questions import DataAnswer, DataQuestion, adding, changing, declining, is_declined
 from tables.replay import Replay, position_of
 from tables.steps import Declined, Join, Latest, Recode, RollUp, Step, Summary

@@ -3,8 +3,8 @@
 import numpy as np
 
 from algorithms.arrays import Ints
+from tables.key_columns import keys_of
 from tables.keys import key_codes
-from tables.proposals.key_columns import keys_of
 from tables.table import Table
 
 _MOST_SAMPLED = 200

@@ -62,7 +62,7 @@ def _proved_names(done: Replay, index: int) -> DataQuestion | None:
     if not pairs or not isinstance(done.steps[_next_combining(done.steps, index)], Stack | JoinPanels):
         return None
     text = msg(
-        "Pairs of similar names taken as one, since their values agree: {count:,}. "
+        "Pairs of names taken as one, since their codes or values agree: {count:,}. "
         "If any two are different, you can part them.",
         count=len(pairs),
     )

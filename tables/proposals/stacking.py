@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from messages import msg
+from tables.key_columns import Key, keys_of, link_of
 from tables.keys import differing, key_codes
 from tables.name_keys import name_key
-from tables.proposals.key_columns import Key, keys_of, link_of
 from tables.proposals.panels import period_column, periods_of, shared_units, unit_columns
 from tables.proposals.people import person_key
 from tables.proposals.questions import DataQuestion, RowKind, adding, declining, is_declined

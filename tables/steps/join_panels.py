@@ -36,7 +36,7 @@ class JoinPanels(CombiningStep):
 
     # One for each of `tables`.
     panels: tuple[PanelKeys, ...]
-    # Whether values may prove similar names one. If not, a `MatchNames` does it, with exceptions.
+    # Whether codes or values may prove two names one. If not, a `MatchNames` does it, with exceptions.
     by_values: bool = True
 
     def columns(self) -> tuple[tuple[int, str], ...]:

@@ -7,13 +7,14 @@ from algorithms.progress import Progress
 from messages import Notice, plural, shortened
 from tables.names import match_lists
 from tables.rows import relabelled, replaced
+from tables.same_codes import coded_pairs
 from tables.same_values import proved_pairs
 from tables.steps.base import NamePair
 from tables.table import Table
 
 
 class ProvedPair(NamePair):
-    """A likely pair that is taken as one for its values. It is shown, and never stored."""
+    """A pair that is taken as one for its code or its values. It is shown, and never stored."""
 
 
 def one_spelling(
@@ -27,15 +28,20 @@ def one_spelling(
 ) -> tuple[list[Table], list[Notice], tuple[NamePair, ...]]:
     """Each name as the first table that has it spells it, and the likely pairs, some as `ProvedPair`.
 
-    A likely pair is one unit if the user has `accepted` it, or if its values prove it and the user has not
+    A pair is one unit if the user has `accepted` it, or if its code or values prove it and the user has not
     called it `different`.
     """
     columns = [table.column(unit) for table, unit in zip(tables, units, strict=True)]
     lists = [column.text.names if column.text else () for column in columns]
     same = [(pair.name, pair.same_as) for pair in accepted]
     first = matched = match_lists(lists, same)
-    progress(0.6)
+    progress(0.4)
     apart = {frozenset((pair.name, pair.same_as)) for pair in different}
+    agreeing = coded_pairs(tables, columns, first) if by_values else []
+    if coded := [pair for pair in agreeing if frozenset(pair) not in apart]:
+        same += coded
+        first = matched = match_lists(lists, same)
+    progress(0.6)
     agreeing = proved_pairs(tables, columns, first) if by_values else []
     if proved := [pair for pair in agreeing if frozenset(pair) not in apart]:
         matched = match_lists(lists, [*same, *proved], suggest=False)
@@ -57,6 +63,14 @@ def one_spelling(
             pairs=shortened((f"{old} → {new}" for old, new in changes.items()), len(changes)),
         )
         notices.append(Notice("names_matched", text))
+    if coded:
+        text = plural(
+            "{count:,} pair of names is taken as one, since both have the same code: {pairs}.",
+            "{count:,} pairs of names are taken as one, since both have the same code: {pairs}.",
+            count=len(coded),
+            pairs=shortened((f"{name} = {same_as}" for same_as, name in coded), len(coded)),
+        )
+        notices.append(Notice("names_coded", text))
     if proved:
         text = plural(
             "{count:,} pair of similar names is taken as one, since its values agree too: {pairs}.",
@@ -67,4 +81,4 @@ def one_spelling(
         notices.append(Notice("names_proved", text))
     likely = ((changes.get(name, name), changes.get(same_as, same_as)) for same_as, name, _ in first.likely)
     offered = (NamePair(name, same_as) for name, same_as in likely if name != same_as)
-    return result, notices, (*offered, *(ProvedPair(name, same_as) for same_as, name in proved))
+    return result, notices, (*offered, *(ProvedPair(name, same_as) for same_as, name in (*coded, *proved)))

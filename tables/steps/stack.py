@@ -23,7 +23,7 @@ class Stack(CombiningStep):
     label: str | None = None
     # The column of regions or institutions, whose names get one spelling.
     unit: str | None = None
-    # Whether values may prove similar names one. If not, a `MatchNames` does it, with exceptions.
+    # Whether codes or values may prove two names one. If not, a `MatchNames` does it, with exceptions.
     by_values: bool = True
 
     def columns(self) -> tuple[tuple[int, str], ...]:
