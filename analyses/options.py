@@ -59,6 +59,8 @@ class Words:
     """Holds the user's own text. `choices` lists the texts that make sense, given the table and settings."""
 
     choices: Callable[[Table, Any], tuple[str, ...]] | None = None
+    # For a text that may name columns: the same text, given what each column is now called.
+    renamed: Callable[[str, Callable[[str], str]], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Grid:
     confirms: str | None = None
     # True for the index's blocks, which the window edits as a tree, together with their indicators.
     tree: bool = False
+    # False where the first field holds a name of the user's own, and never a column's.
+    of_columns: bool = True
 
 
 @dataclass(frozen=True)
@@ -94,11 +98,13 @@ class Pick:
     many: bool = False
     # True for periods, through which a slider can play.
     ordered: bool = False
+    # True where only columns are on offer. Otherwise a name that is also a cell's or a block's means that.
+    columns: bool = False
 
 
 @dataclass(frozen=True)
 class Sliders:
-    """For questions. Holds (name, value) pairs for the sliders that the user has moved."""
+    """For questions. Holds (column, value) pairs for the sliders that the user has moved."""
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ class Question:
         Pick(),
         msg("My institution"),
         msg("See how it stands against its rivals, and what it would take to move up."),
-        resets=("what_if", "target_place", "other_names"),
+        resets=("what_if", "target_place"),
     )
     rivals: tuple[str, ...] = option(
         (),
@@ -125,12 +125,12 @@ class Question:
     other_names: tuple[str, ...] = option(
         (),
         Pick(many=True),
-        msg("Its other names"),
-        msg("What your institution is called in other years’ tables."),
+        msg("Renamed institutions"),
+        msg("Names that one institution has in different years, each pair as “Old name = New name”."),
     )
     peers_by: str | None = option(
         None,
-        Pick(),
+        Pick(columns=True),
         msg("Peers by"),
         msg("Compare with those that share your value in this column, not with the nearest in place."),
         resets=("peers",),

@@ -161,7 +161,7 @@ class Settings:
     )
     blocks: tuple[Block, ...] = option(
         (),
-        Grid(Block, growable=True, tree=True),
+        Grid(Block, growable=True, tree=True, of_columns=False),
         msg("Blocks and weights"),
         msg("For each block: the block that holds it, its weight and its kind of mean."),
     )
@@ -233,14 +233,14 @@ class Question:
     )
     current_prices: tuple[str, ...] = option(
         (),
-        Pick(many=True),
+        Pick(many=True, columns=True),
         msg("In current prices"),
         msg("Money that is not corrected for inflation. No change is called real because it grew."),
         advanced=True,
     )
     real_growth: tuple[str, ...] = option(
         (),
-        Pick(many=True),
+        Pick(many=True, columns=True),
         msg("Growth is real in"),
         msg("Indicators that grow for all units, but are in constant prices or are not money."),
         advanced=True,

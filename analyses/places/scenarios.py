@@ -1,21 +1,17 @@
 """Saved scenarios: sets of changes to a unit's parts, shown side by side."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
 
 from algorithms.arrays import Floats
-from analyses.places.options import Scenario
+from analyses.places.options import CHANGE, Scenario
 from analyses.places.plan import Position
 from messages import Notice, msg
 from reports.report import Answer
 from tables.name_keys import name_key
 from tables.typed_numbers import typed_number
-
-# A part's name may itself hold signs and semicolons, so only a signed number ends it.
-_CHANGE = re.compile(r"\s*(.+?)([-+−])\s*([\d.,]+)\s*(?:;\s*|$)", re.DOTALL)
 
 
 def scenario_values(position: Position, saved: Sequence[Scenario]) -> tuple[dict[str, Floats], list[Notice]]:
@@ -40,7 +36,7 @@ def scenario_values(position: Position, saved: Sequence[Scenario]) -> tuple[dict
 
 def _changes(parts: Sequence[str], text: str) -> Floats | None:
     keys, changes, read = [name_key(part) for part in parts], np.zeros(len(parts)), 0
-    while found := _CHANGE.match(text, read):
+    while found := CHANGE.match(text, read):
         size, read = typed_number(found[3]), found.end()
         if size is None or name_key(found[1]) not in keys:
             return None

@@ -10,22 +10,23 @@ from gui.session.opening import open_files
 from gui.session.state import OpenFile, State
 from gui.session.work import prepared
 from messages import Language
-from projects.dataset import carried, for_new_sources, with_read, with_steps
+from projects.dataset import carried, for_new_sources, with_read
 from projects.project import Project
+from projects.renaming import only_names_differ
 from sheets.reading import ReadingChoices
 from tables.source_removal import after_sources, without_source
-from tables.steps import Rename, Step
+from tables.steps import Step
 
 
 def with_other_steps(state: State, steps: Sequence[Step]) -> State:
-    undone = {
-        name.new: name.old for step in state.project.steps if isinstance(step, Rename) for name in step.names
-    }
-    done = {name.old: name.new for step in steps if isinstance(step, Rename) for name in step.names}
+    before = state.project
+    project = replace(before, steps=tuple(steps))
+    project = project if only_names_differ(before.steps, steps) else _for_other_rows(project)
     # A set-up that gave no answer, and that the user has not touched, is guessed again.
-    project = _for_other_rows(with_steps(state.project, steps))
-    project = project if state.own_settings or state.result else _not_set_up(project)
-    return replace(state.without_table(project), own_steps=True, renamed=undone | done)
+    kept = state.own_settings or state.result or state.named_by is not None
+    project = project if kept else _not_set_up(project)
+    named_by = before.steps if state.named_by is None else state.named_by
+    return replace(state.without_table(project), own_steps=True, named_by=named_by)
 
 
 def with_reading(state: State, reading: ReadingChoices, position: int) -> State:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from gui.session.file_versions import FileVersion
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from projects.project import Project, ProjectSource, Result
     from sheets.source import Source
     from tables.propose import Proposal
+    from tables.steps import Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ class State:
     # Until there is a table: the columns that a set-up from other files needs, and the table that had them.
     needs: tuple[str, ...] = ()
     earlier: Table | None = None
-    # Until there is a table: what the steps may now call a column.
-    renamed: Mapping[str, str] = field(default_factory=dict)
+    # Until there is a table: the earlier steps, by whose names the set-up still calls the columns.
+    named_by: tuple[Step, ...] | None = None
     # Until there is a table: the one that there was before files were added.
     smaller: Table | None = None
     # Whether a set-up that does not suit the table gives way to a new guess.

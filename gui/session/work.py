@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from algorithms.progress import Progress
-from gui.session.set_up_changes import with_new_columns, with_renamed_columns
+from gui.session.set_up_changes import with_new_columns
 from gui.session.state import OpenFile, State
 from gui.session.usual_unit import with_unit
 from messages import Problem, msg
@@ -19,6 +19,7 @@ from projects.dataset import (
     with_questions_as_warnings,
 )
 from projects.project import ProjectSource, Result, fitted, guessed, refined
+from projects.renaming import with_renamed_columns
 from tables.table import Table
 
 _DRAWING_SECONDS = 0.06
@@ -80,9 +81,8 @@ def _with_table(state: State, table: Table) -> State:
     if state.result is not None:
         return replace(state, table=state.result.table)
     project, analysis = state.project, state.project.analysis
-    lost = (name for name in analysis.columns_used(project.settings) if table.find(name) is None)
-    if names := {name: state.renamed[name] for name in lost if name in state.renamed}:
-        project = replace(project, settings=with_renamed_columns(project.settings, names))
+    if state.named_by is not None:
+        project = with_renamed_columns(project, state.named_by, table)
     if state.guess_afresh and not all(map(table.find, analysis.columns_used(project.settings))):
         project = replace(project, settings=analysis.settings(), question=analysis.question())
         state = replace(state, own_settings=False)
@@ -95,7 +95,7 @@ def _with_table(state: State, table: Table) -> State:
         needs=(),
         earlier=None,
         smaller=None,
-        renamed={},
+        named_by=None,
         guess_afresh=False,
     )
 

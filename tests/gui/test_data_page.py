@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from gui.shell.self_check import settle
-from tables.steps import Filter, Join, MatchNames
+from tables.steps import Filter, Join, MatchNames, NewName, Rename
+from tables.table import CellEdit
 from tests.gui.test_recovery import crash, recover
 
 STUDENTS = 120
@@ -182,6 +183,28 @@ def test_the_set_up_follows_a_renamed_column(user, cohort, in_dialog):
     add_step(user, "Rename")
     settings = user.session.result.project.settings
     assert (settings.input, settings.reliability) == ("Score", 0.9)
+
+
+def test_answers_and_typed_over_cells_follow_a_rename_and_its_undoing(user):
+    user.example("index")
+    session, steps = user.session, user.session.state.project.steps
+    name = session.state.project.settings.indicators[0]
+    session.edit_cell(CellEdit(0, name, 30.0))
+    settle()
+    session.ask("current_prices", (name,))
+    settle()
+    codes = [notice.code for notice in user.report.notices]
+    for act, now in (
+        (lambda: session.change_steps((*steps, Rename((NewName(name, "Pay"),)))), "Pay"),
+        (lambda: session.change_steps(steps), name),
+        (session.undo, "Pay"),
+        (session.undo, name),
+    ):
+        act()
+        settle()
+        project = session.result.project
+        assert (project.question.current_prices, project.edits) == ((now,), (CellEdit(0, now, 30.0),))
+        assert {notice.code for notice in user.report.notices} - {"step"} == set(codes) - {"step"}
 
 
 def test_words_are_recoded_and_a_column_is_split_by_hand(user, in_dialog):
