@@ -67,7 +67,8 @@ def chance_trials(model: Model, every: int = 3) -> Floats:
             row = int(rows[move])
             if np.isnan(moves.score_changes[move]) or moves.places[move] == 1:
                 continue
-            view = View(known, Question(), year - 1, (*[None] * (year - 1), row))
+            own = (*[None] * (year - 1), row)
+            view = View(known, Question(), year - 1, own, history.institutions.units[:year])
             target = target_of(view, row, cutoffs_for(table.standings, row))
             if target.usual_chance is None:
                 continue

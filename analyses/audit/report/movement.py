@@ -184,9 +184,7 @@ def _scores(view: View, row: int, since: int, earlier: int) -> Iterator[Message]
     places = int(first.places[earlier]), int(last.places[row])
     place = next_round_place(max(places))
     own = best_known_scores(first)[earlier], best_known_scores(last)[row]
-    needed = [
-        last.audit.sense * score_at(view.editions[at], np.array([place]))[0] for at in (since, view.index)
-    ]
+    needed = [_score_at(view, at, place) for at in (since, view.index)]
     before, after, low, high = (printed(last, score) for score in (*own, *needed))
     if np.isnan(own).any():
         return
@@ -201,3 +199,10 @@ def _scores(view: View, row: int, since: int, earlier: int) -> Iterator[Message]
             first=low,
             last=high,
         )
+
+
+def _score_at(view: View, index: int, place: int) -> float:
+    """As published, since the reader may look it up: the formula's score can differ in the last digit."""
+    table, edition = view.model.tables[index], view.editions[index]
+    scores = np.where(np.isnan(edition.scores), np.nan, table.audit.sense * best_known_scores(table))
+    return float(table.audit.sense * score_at(replace(edition, scores=scores), np.array([place]))[0])

@@ -15,7 +15,7 @@ _CLOSE = 0.75
 
 def add_likely_names(content: Content, view: View, row: int) -> None:
     """A candidate shares no table with it, and has similar parts and a rare word of its name."""
-    tables, editions, question = view.model.tables, view.history.editions, view.question
+    tables, editions, question = view.model.tables, view.editions, view.question
     present = {at: own for at, own in enumerate(view.rows) if own is not None}
     if len(present) == len(tables) and not question.other_names:
         return
@@ -25,9 +25,9 @@ def add_likely_names(content: Content, view: View, row: int) -> None:
         for at in range(len(tables))
         if at not in present
     }
-    names = (tables[at].labels[other] for at, rows in others.items() for other in rows.tolist())
-    content.domains["other_names"] = tuple(dict.fromkeys((*question.other_names, *names)))
     name = view.table.labels[row]
+    pairs = (f"{tables[at].labels[other]} = {name}" for at, rows in others.items() for other in rows.tolist())
+    content.domains["other_names"] = tuple(dict.fromkeys((*question.other_names, *pairs)))
     counts = view.history.word_counts
     rare = {word for word in name_words(name) if counts[word] <= max(5, len(view.history.names) / 200)}
     found: dict[str, tuple[float, int]] = {}
@@ -62,7 +62,8 @@ def add_likely_names(content: Content, view: View, row: int) -> None:
         content.notices.append(Notice("maybe_renamed", text, "warning", readers))
         answers = tuple(
             Answer(
-                msg("It is the same as {other}", other=other), {"other_names": (*question.other_names, other)}
+                msg("It is the same as {other}", other=other),
+                {"other_names": (*question.other_names, f"{other} = {name}")},
             )
             for other in likely
         )

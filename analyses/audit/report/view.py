@@ -13,7 +13,7 @@ from analyses.audit.model import AuditedTable, Model
 from analyses.audit.report.history import History, history_of
 from analyses.audit.report.names import find, unknown_name
 from analyses.audit.settings import Question
-from messages import Notice
+from messages import Notice, msg
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,8 @@ class View:
     index: int
     # The row of the institution in focus in each table, or None.
     rows: tuple[int | None, ...]
+    # For each table, the institution of each row, with the user's pairs of names as one.
+    units: tuple[Ints, ...]
     # Of names that match nothing. The pages add to it.
     unmatched: list[Notice] = field(default_factory=list)
 
@@ -42,12 +44,12 @@ class View:
     @cached_property
     def editions(self) -> tuple[Edition, ...]:
         """In which the institution in focus is one unit, `unit`, under all its names."""
-        editions = list(self.history.editions)
-        for index, row in enumerate(self.rows):
+        editions = []
+        for edition, units, row in zip(self.history.editions, self.units, self.rows, strict=True):
+            own = units.copy()
             if row is not None:
-                units = editions[index].units.copy()
-                units[row] = self.unit
-                editions[index] = replace(editions[index], units=units)
+                own[row] = self.unit
+            editions.append(replace(edition, units=own))
         return tuple(editions)
 
     @cached_property
@@ -62,39 +64,62 @@ class View:
 
     def found_rows(self, wanted: Sequence[str]) -> Ints:
         """Of other institutions in the table shown, by their names in any table."""
-        rows = {name: rows_named(self.model, name)[self.index] for name in wanted}
+        rows = {name: rows_named(self.model, name, self.units)[self.index] for name in wanted}
         self.unmatched.extend(unknown_name(name) for name, row in rows.items() if row is None)
         others = dict.fromkeys(row for row in rows.values() if row is not None and row != self.row)
         return np.array(list(others), dtype=np.int64)
 
 
 def view_of(model: Model, question: Question) -> View:
-    rows: list[int | None] = [None] * len(model.tables)
-    unmatched = []
-    for name in (question.focus, *question.other_names) if question.focus else ():
-        named = rows_named(model, name)
-        if all(row is None for row in named):
-            unmatched.append(unknown_name(name))
-        rows = [other if row is None else row for row, other in zip(rows, named, strict=True)]
+    units, unmatched = _with_pairs(model, question.other_names)
+    rows = rows_named(model, question.focus, units) if question.focus else [None] * len(model.tables)
+    if question.focus and all(row is None for row in rows):
+        unmatched.append(unknown_name(question.focus))
     index = None
     if question.group and len(model.tables) > 1:
         index = find(question.group, [table.group or "" for table in model.tables])
         unmatched += [unknown_name(question.group)] if index is None else []
-    return View(
-        model, question, _default_table(model, rows) if index is None else index, tuple(rows), unmatched
-    )
+    index = _default_table(model, rows) if index is None else index
+    return View(model, question, index, tuple(rows), units, unmatched)
 
 
-def rows_named(model: Model, wanted: str) -> list[int | None]:
+def _with_pairs(model: Model, pairs: Sequence[str]) -> tuple[tuple[Ints, ...], list[Notice]]:
+    """Each table's institutions, and a notice for each pair that cannot be one."""
+    if len(model.tables) == 1:
+        return (np.arange(len(model.tables[0].names)),), []
+    units, notices = history_of(model).institutions.units, []
+    for pair in pairs:
+        name, _, other = pair.partition("=")
+        first, second = (_unit_named(model, each.strip(), units) for each in (name, other))
+        if min(first, second) < 0 or (first != second and any(first in at and second in at for at in units)):
+            text = msg(
+                "“{pair}” was not used. It should be two names from different tables, with “=” between them.",
+                pair=pair,
+            )
+            notices.append(Notice("bad_name_pair", text, "warning"))
+        else:
+            units = tuple(np.where(each == first, second, each) for each in units)
+    return units, notices
+
+
+def _unit_named(model: Model, wanted: str, units: Sequence[Ints]) -> int:
+    """-1 if it is no single institution that can be followed."""
+    history = history_of(model)
+    known = history.institutions.by_name.get((wanted and history.spelling(wanted)) or "", -1)
+    for before, now in zip(history.institutions.units, units, strict=True):
+        if len(same := now[before == known]):
+            return int(same[0])
+    return -1
+
+
+def rows_named(model: Model, wanted: str, units: Sequence[Ints]) -> list[int | None]:
     """The row of one institution in each table."""
     if len(model.tables) == 1:
         return [find(wanted, model.tables[0].labels)]
-    history = history_of(model)
-    name = history.spelling(wanted)
-    unit = history.institutions.by_name.get(name or "", -1)
+    name, unit = history_of(model).spelling(wanted), _unit_named(model, wanted, units)
     rows: list[int | None] = []
-    for table, units in zip(model.tables, history.institutions.units, strict=True):
-        same = np.flatnonzero(units == unit)
+    for table, own in zip(model.tables, units, strict=True):
+        same = np.flatnonzero(own == unit)
         rows.append(table.labels.index(name) if name in table.labels else int(same[0]) if len(same) else None)
     return rows
 

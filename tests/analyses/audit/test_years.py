@@ -5,7 +5,7 @@ import pytest
 
 from algorithms.places import competition_places
 from analyses.audit.settings import Question
-from analyses.options import options_of
+from analyses.options import changed, options_of
 from benchmarks.audit_years import backtest, chance_trials, model_of
 from tests.analyses.audit.leagues import EN, PARTS, WEIGHTS, audited, command, values
 
@@ -84,6 +84,36 @@ def test_a_renamed_institution_is_asked_about_and_then_followed():
     report = result.asked(replace(result.project.question, **answer.changes)).report
     assert "has kept place" in EN(report.page("movement").sentence)
     assert "maybe_renamed" not in report.answers
+
+
+def test_a_pair_of_names_holds_whoever_is_in_focus():
+    before, after, top = list(NAMES), list(NAMES), int(np.argmax(START @ WEIGHTS))
+    before[top], after[top] = "Larkmoor Polytechnic", "Federal University of Larkmoor"
+    result = stacked(year(2024, START, names=before), year(2025, START + 0.5, names=after), focus=after[top])
+    question = replace(result.project.question, **result.report.answers["maybe_renamed"][0].changes)
+    question = replace(changed(question, "focus", US), rivals=(before[top],))
+    assert "entered" in values(result.asked(replace(question, other_names=())).report, "overtaking", "kind")
+    report = result.asked(question).report
+    assert "overtaking" not in [each.id for each in report.tables]
+    assert values(report, "trend", "rival_1") == [1, 1]
+
+
+@pytest.mark.parametrize("pair", [f"{NAMES[1]} = {US}", NAMES[1], f"Nobody = {US}"])
+def test_a_pair_that_cannot_be_one_institution_is_refused(steady, pair):
+    report = steady.asked(replace(steady.project.question, other_names=(pair,))).report
+    assert "bad_name_pair" in [notice.code for notice in report.notices]
+    assert values(report, "trend", "place") == values(steady.report, "trend", "place")
+
+
+def test_the_score_at_a_place_is_the_published_one():
+    exact = START + np.random.default_rng(3).uniform(-0.05, 0.05, (2, 120, 4)) + [[[0]], [[1]]]
+    years = [year(2024 + at, parts) for at, parts in enumerate(exact)]
+    for each in years:
+        each |= {part: each[part].round(1) for part in PARTS}
+    first, last = (np.sort(each["Overall"])[-10] for each in years)
+    focus = NAMES[int(np.argsort(START @ WEIGHTS)[-13])]
+    said = " ".join(map(EN, stacked(*years, focus=focus).report.page("movement").details))
+    assert f"at place 10 from {first:.2f} to {last:.2f}." in said
 
 
 def test_an_institution_that_left_is_shown_in_its_last_year():
