@@ -16,6 +16,7 @@ from gui.session.file_versions import FileVersion
 from gui.session.history import History, same_fit, same_set_up
 from gui.session.place import Place
 from gui.session.state import OpenFile, State
+from gui.session.typed_work import TypedWork
 from gui.session.usual_unit import may_remember, unit_of
 from gui.widgets.preferences import preferences
 from reports.document import Document
@@ -46,7 +47,7 @@ class Session(Answering):
         self._workbook: SavedWorkbook | None = None
         # The latest file known to hold a table that came out of a saved workbook.
         self._table_file: FileVersion | None = None
-        self._history = History()
+        self._history, self._typed = History(), TypedWork()
         self._last_asked: str | None = None
 
     @property
@@ -75,7 +76,7 @@ class Session(Answering):
 
     def begin(self, state: State | None, *, unsaved: bool = False) -> None:
         """Start over with other data, or with none."""
-        self._history = History()
+        self._history, self._typed = History(), TypedWork()
         self.unsaved, self._place = unsaved, Place()
         self._table_file = opened = state.origin if state else None
         self._workbook = None if opened is None else SavedWorkbook(opened.path, (), opened)
@@ -126,7 +127,7 @@ class Session(Answering):
         self._last_asked = name
         # A pass mark is work to keep, whereas choosing whom to look at is not.
         self.unsaved |= not self.state.is_example and name not in name_defaults(self.state.project.question)
-        self._set_own_question(changed(self.state.project.question, name, value))
+        self._set_own_question(self._typed.asked(self.state, name, value))
 
     def change_document(self, document: Document, typed_in: str | None = None) -> None:
         """Nothing is refitted. Changes that are `typed_in` one field in a row are one step back."""
