@@ -1,5 +1,8 @@
 """Points, lines, guides and histograms as an Excel scatter chart."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
@@ -13,6 +16,8 @@ from reports.workbook.shading import shade, strokes
 # Beyond these Excel draws slowly, and the eye gains nothing. It allows 255 series.
 _MOST_POINTS, _MOST_POINTS_IN_ALL, _MOST_SERIES = 3_000, 12_000, 80
 _MOST_NAMES = 12
+# A letter's width and a line's height, as shares of a slide's plot.
+_LETTER, _LINE = 0.017, 0.07
 # Per cent.
 _BAND_OPACITY, _COLUMN_OPACITY = 16, 35
 _MOST_ROW_LABELS, _MOST_COLUMN_LABELS = 45, 12
@@ -38,7 +43,7 @@ def scatter_chart(data: ChartData, chart: Chart) -> Drawing | None:
     for series in drawn:
         kept = _sample(series, _MOST_POINTS_IN_ALL // len(drawn) if crowded else _MOST_POINTS)
         drawing.drawn += len(kept)
-        _add_series(drawing, data, chart, series, kept)
+        _add_series(drawing, data, chart, series, kept, (x_range, y_range))
     _set_axes(drawing, data, chart, x_range, y_range)
     return drawing
 
@@ -82,7 +87,14 @@ def _sample(series: Points | Line, most: int) -> Ints:
     return np.unique(np.concatenate([np.arange(0, count, step), extremes, breaks]))
 
 
-def _add_series(drawing: Drawing, data: ChartData, chart: Chart, series: Points | Line, kept: Ints) -> None:
+def _add_series(
+    drawing: Drawing,
+    data: ChartData,
+    chart: Chart,
+    series: Points | Line,
+    kept: Ints,
+    ranges: Sequence[Options],
+) -> None:
     known = np.isfinite(series.x[kept]) & np.isfinite(series.y[kept])
     if isinstance(series, Points):
         kept, known = kept[known], known[known]
@@ -100,11 +112,13 @@ def _add_series(drawing: Drawing, data: ChartData, chart: Chart, series: Points 
             side, middle = ("x", x) if chart.y.categories else ("y", y)
             options[f"{side}_error_bars"] = data.whiskers(middle, ends[0], ends[1], parts.colour(series.tone))
         if series.tone == "focus" and 0 < len(series.names) <= _MOST_NAMES:
-            options |= _name_labels(data, chart, series, kept)
+            options |= _name_labels(data, chart, series, kept, ranges)
     drawing.add(series.label, options)
 
 
-def _name_labels(data: ChartData, chart: Chart, series: Points, kept: Ints) -> Options:
+def _name_labels(
+    data: ChartData, chart: Chart, series: Points, kept: Ints, ranges: Sequence[Options]
+) -> Options:
     """On a white ground, and on the side where there is room. A row's name already stands on the axis."""
     if chart.y.categories:
         return {}
@@ -112,9 +126,33 @@ def _name_labels(data: ChartData, chart: Chart, series: Points, kept: Ints) -> O
     leftwards = (np.nanmean(series.x) > (np.nanmin(xs) + np.nanmax(xs)) / 2) != chart.x.reversed
     side = "above" if len(kept) > 1 else "left" if leftwards else "right"
     names = parts.names(data.book, [series.names[i] for i in kept], 34, 2)
+    x, y = (
+        values[kept] / (span["max"] - span["min"])
+        for values, span in zip((series.x, series.y), ranges, strict=True)
+    )
+    names = _without_overlaps(names, -x if chart.x.reversed else x, y)
     ground = {"fill": {"color": "#FFFFFF", "transparency": 15}}
     labels = parts.data_labels(names, side, {**parts.SMALL_FONT, "bold": True})
     return {"data_labels": labels | ground | {"custom": [each | ground for each in labels["custom"]]}}
+
+
+def _without_overlaps(names: list[str], x: Floats, y: Floats) -> list[str]:
+    """Excel does not move labels apart, so those that would collide become one, read from left to right."""
+    groups = [[at] for at, name in enumerate(names) if name]
+
+    def text(group: list[int]) -> str:
+        return ", ".join(names[at] for at in group)
+
+    def collide(one: list[int], other: list[int]) -> bool:
+        first, second = one[len(one) // 2], other[len(other) // 2]
+        reach = _LETTER * (len(text(one)) + len(text(other))) / 2
+        return bool(abs(x[first] - x[second]) < reach and abs(y[first] - y[second]) < _LINE)
+
+    while pair := next((pair for pair in combinations(groups, 2) if collide(*pair)), None):
+        groups = [group for group in groups if group not in pair]
+        groups.append(sorted(pair[0] + pair[1], key=lambda at: (round(float(x[at]), 6), at)))
+    texts = {group[len(group) // 2]: text(group) for group in groups}
+    return [texts.get(at, "") for at in range(len(names))]
 
 
 def _add_shading(drawing: Drawing, data: ChartData, chart: Chart, x_range: Options, y_range: Options) -> None:

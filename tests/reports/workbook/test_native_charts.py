@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -109,3 +110,13 @@ def test_a_charts_numbers_are_written_as_the_library_would(monkeypatch):
     ours = xml()
     monkeypatch.setattr(Book, "add_chart", lambda book, options: book.workbook.add_chart(options))
     assert b"<c:v>2.5</c:v>" in ours and ours == xml()
+
+
+def test_names_that_would_print_over_each_other_become_one_label():
+    x, y = np.array([58, 65.6, 65.5, 65.5, 80]), np.array([20.0, 10, 10, 10, 10])
+    points = Points(x, y, ["Now", "Scenario", "What if", "Plan", "Far"], tone="focus")
+    book = Book(EN)
+    add_chart(Page(book, "Page"), ChartData(book), Chart("c", msg("Plots"), Axis(""), Axis(""), (points,)))
+    xml = zipfile.ZipFile(io.BytesIO(book.small_file())).read("xl/charts/chart1.xml").decode()
+    labels = re.findall("<a:t>(.*?)</a:t>", xml.split("<c:dLbls>")[1].split("</c:dLbls>")[0])
+    assert labels == ["Now", "What if, Plan, Scenario", "Far"]
