@@ -10,14 +10,14 @@ from algorithms.arrays import Bools, Floats
 from algorithms.progress import Progress
 from messages import Notice, msg, plural
 from sheets.cells import text as form
-from sheets.cells.arrays import Cells
+from sheets.cells.arrays import WITH_UNIT, Cells
 from sheets.cells.decimals import Convention, marks, settled_numbers
 from sheets.cells.form_answers import option_lists, with_answer_numbers
 from sheets.cells.labels import merged_labels
 from sheets.cells.numbering import chunks
 from sheets.cells.periods import day_order_is_unsure, period_of, periods_of
 from sheets.cells.suffixes import apply_units
-from sheets.cells.text import ParsedText, band_ends
+from sheets.cells.text import ParsedText, band_ends, read_text
 from tables.name_keys import without_marks
 from tables.table import Column, ColumnKind, Labels
 
@@ -182,6 +182,8 @@ def _is_text(cells: Cells, numbers: Floats, known: Bools, strays: Bools) -> bool
     if not len(exact):
         # Bands alone, such as age groups, are categories.
         return bool((cells.forms > form.MISSING).any())
+    if len(exact) < known.sum() and _are_open_bands(cells, ~np.isnan(numbers)):
+        return True
     coded = (cells.forms == form.CODE).any() or _holds_telephones(cells, exact)
     if coded and (exact == np.floor(exact)).all():
         return True
@@ -189,6 +191,14 @@ def _is_text(cells: Cells, numbers: Floats, known: Bools, strays: Bools) -> bool
         return False
     # Scores stay numbers under a crowd of one or two words, such as "withheld".
     return len(np.unique(exact)) < 10 or len(set(cells.texts(strays))) > 3
+
+
+def _are_open_bands(cells: Cells, exact: Bools) -> bool:
+    """Beside bands, "60 or older" is the band at one end, and no number with a unit."""
+    if (cells.decimals[exact] != WITH_UNIT).any():
+        return False
+    answers = {read_text(text) for text in cells[exact].distinct()[1]}
+    return len({one.value for one in answers}) <= 2 and all(" " in one.unit for one in answers)
 
 
 def _holds_telephones(cells: Cells, exact: Floats) -> bool:
