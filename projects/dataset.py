@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from algorithms.progress import SILENT, Progress
 from messages import Notice, Problem, msg
+from projects.joined_keys import with_keys_renamed
 from projects.project import Project, ProjectSource
 from projects.sheet_parts import read_parts
 from sheets.reading import ReadingChoices
@@ -177,7 +178,7 @@ def proposal_for(
     """`assembled` for files that have no project. With `row` None, the rows are to be scored."""
     tables = [None if each is None else each.table for each in read]
     run = partial(propose, tables, row and _plain(row), named=named, earlier=earlier, partial=row is None)
-    steps = with_added_stacked(tables, _plain(row), steps) if row else steps
+    steps = with_keys_renamed(tables, with_added_stacked(tables, _plain(row), steps)) if row else steps
     proposal = run(steps, progress, answers=answers, then=then, needs=needs)
     if row == "person":
         return replace(proposal, done=with_unmeasured_as_notes(proposal.done))
