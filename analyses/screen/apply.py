@@ -57,7 +57,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     notices += [*scoring_notices(scorer, people), *drift_notices(model, matrix, people)]
     people = replace(people, notices=(*people.notices, *repeated_name_notices(labelled, table)))
     progress(1.0)
-    people = with_measurements(model, table, people)
+    people = with_measurements(model, table, people, matrix.values)
     progress(1.0)
     evaluation, changes = recheck(model, people)
     return replace(

@@ -129,10 +129,12 @@ def _model(
     )
     people = score_people(scorer, data.table, data.answers, progress.part(0.1, 0.5, msg("Scoring people")))
     scores = outcome_scores(cascade.outcome_curves, data.measurements.values, scorer.target)
+    unseen = _by_table_row(data, validation.predicted)
+    unseen[data.copies] = np.nan
     measured = Measured(
         scores=np.where(is_scored(data.measurements.answered, 0.5), scores, np.nan),
         at_risk=at_risk,
-        unseen_predicted=_by_table_row(data, validation.predicted),
+        unseen_predicted=unseen,
         unseen_risk=_by_table_row(data, risks.unseen),
         unseen_cascade=None if evaluation.forest else _by_table_row(data, by_cascade),
         values=data.measurements.values,

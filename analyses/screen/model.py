@@ -161,13 +161,17 @@ class Measured:
 
     scores: Floats
     at_risk: Floats
-    # From the model that never saw this person.
+    # From the model that never saw this person. A copy of another's row is not tested, and has only the risk.
     unseen_predicted: Floats
     unseen_risk: Floats
     # (rows, outcomes), in their own units.
     values: Floats | None = None
     # The cascade's own out-of-fold predictions, kept only until `refine` has used them.
     unseen_cascade: Floats | None = None
+
+    @property
+    def copies(self) -> Bools:
+        return np.isnan(self.unseen_predicted) & ~np.isnan(self.unseen_risk)
 
 
 @dataclass(frozen=True, eq=False)

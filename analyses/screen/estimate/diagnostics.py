@@ -35,7 +35,7 @@ def scheme_notices(data: TrainingData, settings: Settings, cascade: Cascade) -> 
         text = msg("The scheme screens people by race, religion or sexuality: {names}.", names=names)
         yield Notice("sensitive_items", text, "warning")
     yield from _near_copies(data)
-    measured = measured_with(data.table, [row.column for row in data.outcomes], settings.derived or ())
+    measured = measured_with(data.table, data.outcomes, data.items, settings.derived or ())
     if names := tuple(row.column for row in data.items if row.column in measured):
         text = msg(
             "These questions look like measurements taken with the outcome: {names}. Unless they are known "

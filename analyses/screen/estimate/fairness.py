@@ -18,7 +18,8 @@ def tested_rows(people: People) -> tuple[Ints, Floats]:
     That is 1 or 0, or a fraction for people of equal risk at the list's end.
     """
     assert people.measured is not None
-    risk = np.where(np.isnan(people.measured.at_risk), np.nan, people.measured.unseen_risk).round(11)
+    untested = np.isnan(people.measured.at_risk) | people.measured.copies
+    risk = np.where(untested, np.nan, people.measured.unseen_risk).round(11)
     rows = each_person_once(risk, people.persons)
     _, step, sizes = np.unique(-risk[rows], return_inverse=True, return_counts=True)
     room = np.sum(people.at_risk[rows]) - (sizes.cumsum() - sizes)

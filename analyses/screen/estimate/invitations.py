@@ -41,6 +41,8 @@ class Queue:
     # How many people at risk are among the first 0, 1, 2… invited, and whether all of them were measured.
     found: Floats
     counted: bool
+    # Measured people who are in it only by a rule. They take places, and add nothing to `found`.
+    known: int
 
 
 def rank_by_risk(scorer: Scorer, people: People) -> RiskRanking:
@@ -62,30 +64,32 @@ def queue_of(
     risk = np.where(people.current, risk, np.nan)
     ruled, measured = people.urgency > 0, ~np.isnan(people.at_risk)
     priority = np.where(ruled, _BY_RULE * people.urgency + np.nan_to_num(risk), risk).round(11)
-    rows = everyone = each_person_once(
+    everyone = each_person_once(
         priority if among is None else np.where(among, priority, np.nan), people.persons
     )
-    if not include_measured and not measured[~np.isnan(risk)].all():
-        rows = everyone[ruled[everyone] | ~measured[everyone]]
+    known = measured & (not include_measured and not measured[~np.isnan(risk)].all())
+    rows = everyone[ruled[everyone] | ~known[everyone]]
     shared = sharing != "risk" and among is None and people.divisions
     quotas = Quotas(people.divisions[0].codes, sharing) if shared else None
-    found = _cumulative_cases(people, np.nan_to_num(risk), rows, ruled, quotas)
-    left_out = len(everyone) - len(rows)
-    return Queue(rows, int(ruled[rows].sum()), left_out, quotas, found, bool(measured[rows].all()))
+    risk = np.nan_to_num(risk)
+    cases = np.where(known, 0.0, np.where(measured, people.at_risk, risk))
+    found = _cumulative_cases(people, risk, cases, rows, quotas)
+    left_out, counted = len(everyone) - len(rows), bool(measured[rows].all())
+    return Queue(rows, int(ruled[rows].sum()), left_out, quotas, found, counted, int(known[rows].sum()))
 
 
 def _cumulative_cases(
-    people: People, risk: Floats, rows: Ints, ruled: Bools, quotas: Quotas | None
+    people: People, risk: Floats, cases: Floats, rows: Ints, quotas: Quotas | None
 ) -> Floats:
-    """Measured people stand where a model that never saw them put them. The others count by their risk."""
-    cases = np.where(np.isnan(people.at_risk), risk, people.at_risk)
+    """Measured people stand where a model that never saw them put them."""
     if people.measured is not None:
         risk = np.where(np.isnan(people.measured.unseen_risk), risk, people.measured.unseen_risk)
     priority = (risk + _BY_RULE * people.urgency)[rows]
     if quotas is None:
         return cases_reached(priority, cases[rows])
     queue = rows[np.argsort(-priority.round(11), kind="stable")]
-    return np.append(0.0, cases[in_turn(queue, certain=int(ruled[rows].sum()), quotas=quotas)].cumsum())
+    by_rule = int(np.count_nonzero(people.urgency[rows]))
+    return np.append(0.0, cases[in_turn(queue, certain=by_rule, quotas=quotas)].cumsum())
 
 
 def totals_of(people: People, ranking: RiskRanking, queue: Queue) -> Totals:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.screen.cascade import outcome_scores
 from algorithms.screen.proportions import expected_auc
 from algorithms.screen.risk import cases_reached, roc_auc
@@ -15,7 +16,8 @@ from analyses.screen.estimate.fairness import tested_rows
 from analyses.screen.model import Evaluation, Measured, Model, People
 from analyses.screen.prepare.computed_columns import with_derived
 from analyses.screen.prepare.matrix import is_scored, read_columns
-from analyses.screen.prepare.training_data import FEWEST_PERSONS
+from analyses.screen.prepare.persons import persons_and_duplicates
+from analyses.screen.prepare.training_data import FEWEST_PERSONS, copies_notice
 from messages import Notice, Problem, msg
 from tables.table import Table
 
@@ -34,7 +36,7 @@ def tested_unseen(model: Model) -> bool:
     return not model.applied or (model.recheck is not None and overlap_notice(model) is None)
 
 
-def with_measurements(model: Model, table: Table, people: People) -> People:
+def with_measurements(model: Model, table: Table, people: People, answers: Floats) -> People:
     """The people with their measurements, where the table has every outcome."""
     scorer = model.scorer
     try:
@@ -60,7 +62,10 @@ def with_measurements(model: Model, table: Table, people: People) -> People:
     else:
         at_risk = np.where(np.isnan(scores), np.nan, scores < cut)
     predicted = np.where(np.isnan(scores), np.nan, people.predicted)
-    measured = Measured(scores, at_risk, predicted, scorer.calibration.risk(predicted), read.values)
+    risk, usable = scorer.calibration.risk(predicted), np.flatnonzero(~np.isnan(predicted))
+    persons = persons_and_duplicates(people.persons, usable, (answers, read.values))[0]
+    predicted[usable[persons != people.persons[usable]]] = np.nan
+    measured = Measured(scores, at_risk, predicted, risk, read.values)
     return replace(
         people,
         measured=_with_training_rows_unseen(model, people, measured),
@@ -134,7 +139,8 @@ def recheck(model: Model, people: People) -> tuple[Evaluation | None, list[Notic
         found=round(float(cases_reached(risk, cases * 1.0)[cases.sum()])),
         **calibration_of(predicted, scores, new.unseen_risk[rows], new.at_risk[rows], people.persons[rows]),
     )
-    notices = []
+    copies = int(new.copies.sum())
+    notices = [copies_notice(copies, copies + len(rows))] if copies else []
     if unsure:
         text = msg(
             "This copy of the model does not know whom it learnt from. If any of them are among these "

@@ -18,6 +18,7 @@ from analyses.screen.ordinal_scales import (
 from analyses.screen.settings.scheme import SchemeRow
 from messages import LANGUAGES, Language, msg
 from tables.table import Column
+from tables.typed_numbers import typed_number
 
 MOST_ANSWERS = 30
 # Text with more different answers than this is free text, unless it forms a known scale.
@@ -123,8 +124,10 @@ def with_answers_listed(column: Column, row: SchemeRow) -> SchemeRow:
         blank = row.blank or blank_answer(column)
         scale = "learn" if row.scale == "categories" else row.scale
         return replace(row, scale=scale, order=(blank, answer), blank=blank)
-    if row.order or not (row.scale == "categories" or is_text(column)):
+    if row.order:
         return row
+    if row.scale != "categories" and not is_text(column):
+        return replace(row, order=_banded_order(column)) if row.role == "item" and not row.blank else row
     if row.scale != "categories" and (order := known_order(column)):
         return replace(row, order=order)
     if row.scale in ("learn", "categories"):
@@ -132,6 +135,18 @@ def with_answers_listed(column: Column, row: SchemeRow) -> SchemeRow:
     return replace(
         row, order=common_answers(column, 1 if len(column.labels.names) <= FEW_ANSWERS else SMALLEST_GROUP)
     )
+
+
+def _banded_order(column: Column) -> tuple[str, ...]:
+    """The answers of a short scale such as 0, 1–2, 3+. Unlisted, they would be quoted as 1.5 and 3."""
+    if column.low is None and column.text is None and not column.strays:
+        return ()
+    if len(column.labels.names) > FEW_ANSWERS:
+        return ()
+    totals = _totals(column)
+    common = [name for name in column.labels.names if totals[answer_key(name)] >= SMALLEST_GROUP]
+    order = usual_order([name for name in common if amounts([name])])
+    return order if len(order) > 1 and any(typed_number(name) is None for name in order) else ()
 
 
 def has_unknown_order(row: SchemeRow) -> bool:

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from algorithms.arrays import Floats
-from analyses.screen.prepare.answers import is_text, with_answers_listed
+from algorithms.arrays import Bools, Floats
+from analyses.screen.prepare.answers import is_text, sole_answer, with_answers_listed
 from analyses.screen.prepare.encoding import read_answers
 from analyses.screen.prepare.near_copies import SAMPLED_ROWS, linear_sources, near_copies
 from analyses.screen.prepare.vocabulary import measurement
@@ -22,6 +22,8 @@ _MODE_SHARE = 0.3
 _SHORTEST_RUN = 3
 # Two columns have the same gaps if they differ in at most this share of them.
 _SAME_GAPS = 0.1
+# Fewer answers than this may all be missing by chance.
+_FEWEST_EXPECTED = 10
 
 
 def is_measurement(column: Column) -> bool:
@@ -41,7 +43,7 @@ def without_leaks(
     if not outcomes:
         return scheme
     proposed = [row for row in with_role(scheme, "item") if row.reason and table.find(row.column)]
-    measured = measured_with(table, [row.column for row in outcomes], derived)
+    measured = measured_with(table, outcomes, with_role(scheme, "item"), derived)
     reasons = {
         row.column: msg("A measurement like the outcomes, not an answer.")
         for row in proposed
@@ -67,8 +69,11 @@ def without_leaks(
     )
 
 
-def measured_with(table: Table, outcomes: Sequence[str], derived: Sequence[DerivedRow]) -> set[str]:
+def measured_with(
+    table: Table, results: Sequence[SchemeRow], items: Sequence[SchemeRow], derived: Sequence[DerivedRow]
+) -> set[str]:
     """The columns that seem to come from the same examination as these outcomes."""
+    outcomes = [row.column for row in results]
     inputs = {name for recipe in derived for name in recipe.columns if name and name != recipe.age}
     known = {name for name in (*inputs, *outcomes) if table.find(name)}
     found = set(inputs)
@@ -89,6 +94,27 @@ def measured_with(table: Table, outcomes: Sequence[str], derived: Sequence[Deriv
                 for one in table.columns
                 if np.sum(one.present == gaps) <= same and is_measurement(one)
             }
+    questions = [column for row in items if (column := table.find(row.column))]
+    for row in results:
+        # Where a blank is an answer, nobody is unmeasured.
+        if not row.blank and not sole_answer(outcome := table.column(row.column)):
+            found |= _lacked_by_unmeasured(questions, outcome.present)
+    return found
+
+
+def _lacked_by_unmeasured(questions: Sequence[Column], measured: Bools) -> set[str]:
+    """The columns, of any kind, that people who filled in the form have only if they were measured."""
+    if measured.all() or not measured.any():
+        return set()
+    asked = [one for one in questions if not sole_answer(one)]
+    asked = [one for one in asked if not is_measurement(one)] or asked
+    # Someone who is only in a register lacks every answer, which proves nothing about any of them.
+    unmeasured = ~measured & (2 * sum(one.present.astype(np.int64) for one in asked) >= len(asked))
+    found = set()
+    for column in questions:
+        expected = column.present[measured].mean() * unmeasured.sum()
+        if expected >= _FEWEST_EXPECTED and column.present[unmeasured].sum() <= _SAME_GAPS * expected:
+            found.add(column.name)
     return found
 
 

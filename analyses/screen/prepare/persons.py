@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
+from analyses.people.privacy import people_in
 from analyses.screen.ordinal_scales import answer_key
 from analyses.screen.settings import Settings
 from tables.keys import distinct, row_of_each
@@ -11,6 +12,7 @@ from tables.table import Labels, Table
 
 # The share of people who may have sent a form again. If more of them repeat, they were asked to.
 _MOST_RESENT = 0.25
+_UNLIKELY, _FEWEST_RECURRING = 0.05, 10
 
 
 def persons_in(table: Table, id_column: str) -> Ints:
@@ -47,10 +49,28 @@ def persons_and_duplicates(persons: Ints, usable: Ints, blocks: tuple[Floats, ..
         shares = np.unique(values[:2000], return_counts=True)[1] / max(len(values[:2000]), 1)
         entropy -= float(np.log(shares @ shares + 1e-9))
     # Equal rows are copies, whatever their IDs, only where chance would not make two rows equal.
-    if entropy < 2 * np.log(len(usable) + 1) + 3:
+    by_chance = (len(usable) + 1) ** 2 * np.exp(-entropy)
+    if by_chance > _UNLIKELY and not _repeat_beyond_chance(hashes, persons, usable, blocks, by_chance):
         hashes ^= persons.astype(np.uint64)
     _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     return persons[first[inverse]], first[inverse]
+
+
+def _repeat_beyond_chance(
+    hashes: NDArray[np.uint64], persons: Ints, usable: Ints, blocks: tuple[Floats, ...], by_chance: float
+) -> bool:
+    """Whether so many different rows recur under other IDs that chance can account for few of them.
+
+    Related answers make equal rows likelier than `by_chance` says, but rows one answer apart likelier still.
+    """
+    _, first, pattern = np.unique(hashes, return_index=True, return_inverse=True)
+    recurring = np.count_nonzero(people_in(pattern, persons, len(first)) > 1)
+    if recurring < max(_FEWEST_RECURRING, by_chance / _UNLIKELY):
+        return False
+    columns = (np.nan_to_num(column[usable[first]], nan=np.pi) for block in blocks for column in block.T)
+    cells = [_hashed(_hashed(one.view(np.uint64)) + np.uint64(at)) for at, one in enumerate(columns)]
+    whole = np.sum(cells, axis=0)
+    return bool(sum(len(first) - len(np.unique(whole - one)) for one in cells) < recurring)
 
 
 def forms_learnt_from(persons: Ints, sheets: Ints, outcomes: Floats) -> Ints:

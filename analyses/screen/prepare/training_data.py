@@ -26,6 +26,7 @@ from tables.table import Table
 
 FEWEST_PERSONS = 30
 MOST_ITEMS = 1000
+COPIED_ROWS = "copied_rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,8 @@ class TrainingData:
     sample: Sample
     # For each row of the table, its row in `sample`, or −1. Copies and forms sent again share one.
     sample_rows: Ints
+    # The rows that copy another person's, and so take no part in the test.
+    copies: Ints
     notices: tuple[Notice, ...]
 
 
@@ -99,11 +102,20 @@ def prepare(table: Table, settings: Settings, progress: Progress) -> TrainingDat
             names=unused,
         )
         notices.append(Notice("no_threshold", text, "warning"))
-    notices += _left_out(
-        int(np.sum(scored & ~measured)), len(usable) - len(distinct), len(distinct) - len(kept)
-    )
+    notices += _left_out(int(np.sum(scored & ~measured)), len(usable), len(distinct), len(kept))
+    copies = usable[persons != row_persons[usable]]
     return TrainingData(
-        table, items, outcomes, groups, answers, measurements, design, sample, sample_rows, tuple(notices)
+        table,
+        items,
+        outcomes,
+        groups,
+        answers,
+        measurements,
+        design,
+        sample,
+        sample_rows,
+        copies,
+        tuple(notices),
     )
 
 
@@ -185,7 +197,19 @@ def _informative_items(
     return tuple(items[number] for number in numbers), answers, notices
 
 
-def _left_out(unmeasured: int, copies: int, resent: int) -> list[Notice]:
+def copies_notice(copies: int, measured: int) -> Notice:
+    text = plural(
+        "Of {measured:,} rows measured, {count:,} is an exact copy of another, so "
+        "learning and testing leave it out.",
+        "Of {measured:,} rows measured, {count:,} are exact copies of others, so "
+        "learning and testing leave them out.",
+        count=copies,
+        measured=measured,
+    )
+    return Notice(COPIED_ROWS, text)
+
+
+def _left_out(unmeasured: int, measured: int, distinct: int, kept: int) -> list[Notice]:
     notices = []
     if unmeasured:
         text = plural(
@@ -195,14 +219,9 @@ def _left_out(unmeasured: int, copies: int, resent: int) -> list[Notice]:
             count=unmeasured,
         )
         notices.append(Notice("not_measured", text))
-    if copies:
-        text = plural(
-            "{count:,} row is an exact copy of another, and counts once in learning and testing.",
-            "{count:,} rows are exact copies of others, and count once in learning and testing.",
-            count=copies,
-        )
-        notices.append(Notice("copied_rows", text))
-    if resent:
+    if measured > distinct:
+        notices.append(copies_notice(measured - distinct, measured))
+    if resent := distinct - kept:
         text = plural(
             "{count:,} row is a further form of a person with the same result. The list and the rules read "
             "every form, and the model learns from one.",

@@ -75,8 +75,15 @@ def _details(view: View) -> Iterator[Message]:
     at_risk = view.found(view.candidates)
     if round(at_risk) == 0:
         return
-    invited, overall = view.found(view.appointments) / view.appointments, at_risk / view.candidates
-    if view.model.scorer.yes_or_no:
+    invited, overall = view.found(view.appointments) / view.appointments, at_risk / view.pool
+    if view.known:
+        yield msg(
+            "About {invited:.0%} of the appointments should find someone not yet known to be at risk, "
+            "against {overall:.0%} at random.",
+            invited=invited,
+            overall=overall,
+        )
+    elif view.model.scorer.yes_or_no:
         yield msg(
             "About {invited:.0%} of those invited should be cases, against {overall:.0%} of all "
             "who could be.",
@@ -101,6 +108,8 @@ def _details(view: View) -> Iterator[Message]:
 
 
 def _found_label(view: View) -> Message:
+    if view.known:
+        return msg("New cases found") if view.model.scorer.yes_or_no else msg("Newly found at risk")
     return msg("Cases found") if view.model.scorer.yes_or_no else msg("At risk reached")
 
 
@@ -126,7 +135,7 @@ def _table(view: View, ends: Floats, found: Floats) -> ResultTable:
 
 
 def _gains_chart(view: View, ends: Floats, found: Floats) -> Chart:
-    chance = view.found(view.candidates) / view.candidates * ends[1]
+    chance = view.found_at_random(ends[1])
     gains = np.diff(found.round())
     series = (
         Bars(gains, link=RowLink("further", np.arange(len(gains))), centres=ends[:-1] + ends[1] / 2),
@@ -148,11 +157,11 @@ def reach_chart(view: View) -> Chart:
     assert view.totals is not None
     steps, found = view.totals.invited, view.totals.found
     shown = np.unique(np.linspace(0, len(steps) - 1, _MOST_POINTS).astype(np.int64))
-    here = np.array([float(view.appointments)])
+    here, ends = np.array([float(view.appointments)]), np.array([0.0, view.pool])
     series = (
         # A step of one person tells whether that person was at risk.
         Line(steps[shown], found[shown], label=msg("By the list"), personal=view.listing is not None),
-        Line(steps[[0, -1]], found[[0, -1]], dashed=True, label=msg("At random"), tone=1),
+        Line(ends, found[[0, -1]], dashed=True, label=msg("At random"), tone=1),
         Points(here, np.interp(here, steps, found), names=(msg("Your appointments"),), tone="focus"),
     )
     return Chart(

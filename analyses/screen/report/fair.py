@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.screen.proportions import wilson_interval
 from analyses.screen.report.counts import focused_bars
+from analyses.screen.report.notices import about_copies
 from analyses.screen.report.view import Section, View
 from analyses.screen.totals import Fairness
 from messages import Message, msg
@@ -108,6 +109,7 @@ def _details(view: View, counts: Fairness, focus: int | None) -> Iterator[Messag
         at_risk=view.model.latest.at_risk,
         persons=view.model.latest.persons,
     )
+    yield from about_copies(view.model)
 
 
 def _table(view: View, counts: Fairness, focus: int | None) -> ResultTable:

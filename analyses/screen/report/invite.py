@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.screen.proportions import found_interval
 from algorithms.screen.validation import is_predictive
+from analyses.people.privacy import SMALLEST_GROUP
 from analyses.screen.report import counts, list_tables
 from analyses.screen.report.appointments import reach_chart
 from analyses.screen.report.earlier import about_earlier_files
@@ -92,7 +93,7 @@ def reach_interval(view: View) -> tuple[float, float]:
     assert view.totals is not None
     tested = None if view.totals.counted else view.model.latest.persons
     found, cases = view.found(view.appointments), view.found(view.candidates)
-    return found_interval(found, view.appointments, cases, view.candidates, tested)
+    return found_interval(found, view.appointments - view.known, cases, view.pool, tested)
 
 
 def _reach(view: View) -> Message:
@@ -100,6 +101,8 @@ def _reach(view: View) -> Message:
     if not view.candidates:
         return msg("Everyone here has already been measured, so nobody is left to invite.")
     count, at_risk = view.appointments, view.found(view.candidates)
+    if round(at_risk) == 0 and view.known:
+        return msg("The list is unlikely to find anyone at risk who is not known already.")
     if round(at_risk) == 0:
         return msg("Judging by their answers, none of these people is likely to be at risk.")
     low, high = reach_interval(view)
@@ -108,8 +111,26 @@ def _reach(view: View) -> Message:
         "low": round(low),
         "high": round(high),
         "at_risk": round(at_risk),
-        "chance": round(at_risk * count / view.candidates),
+        "chance": round(view.found_at_random(count)),
     }
+    if view.known and view.model.scorer.yes_or_no:
+        return plural(
+            "{count:,} appointment should find about {found:,} ({low:,} to {high:,}) of an expected "
+            "{at_risk:,} new cases; inviting at random would find {chance:,}.",
+            "{count:,} appointments should find about {found:,} ({low:,} to {high:,}) of an expected "
+            "{at_risk:,} new cases; inviting at random would find {chance:,}.",
+            count=count,
+            **values,
+        )
+    if view.known:
+        return plural(
+            "{count:,} appointment should reach about {found:,} ({low:,} to {high:,}) of an expected "
+            "{at_risk:,} people at risk who are not yet measured; inviting at random would reach {chance:,}.",
+            "{count:,} appointments should reach about {found:,} ({low:,} to {high:,}) of an expected "
+            "{at_risk:,} people at risk who are not yet measured; inviting at random would reach {chance:,}.",
+            count=count,
+            **values,
+        )
     if view.model.scorer.yes_or_no and view.totals.counted:
         return plural(
             "{count:,} appointment should find about {found:,} ({low:,} to {high:,}) of the "
@@ -170,6 +191,7 @@ def _details(view: View) -> Iterator[Message]:
     if totals is None:
         return
     yield from _about_rules(view, totals.by_rule)
+    yield from _about_known(view, totals)
     yield from _about_places(view, totals)
     if listing and len(rows := list_tables.follow_up_rows(listing)):
         people = listing.people
@@ -184,6 +206,20 @@ def _details(view: View) -> Iterator[Message]:
         yield msg(
             "If some answer calls for a talk whatever the risk, add it under “Always invite” in Set-up."
         )
+
+
+def _about_known(view: View, totals: Totals) -> Iterator[Message]:
+    """Whether the headline counts those who are already known to be at risk."""
+    if view.known >= (1 if view.listing else SMALLEST_GROUP):
+        yield msg(
+            "Of those invited by a rule, already measured: {count:,}. They take places, but do not count as "
+            "found.",
+            count=view.known,
+        )
+    elif not (view.known or totals.left_out or totals.counted):
+        listing = view.listing
+        if len(list_tables.follow_up_rows(listing)) if listing else totals.everyone.measured_at_risk[0] > 0:
+            yield msg("These figures include the people who were already measured and found to be at risk.")
 
 
 def _about_places(view: View, totals: Totals) -> Iterator[Message]:

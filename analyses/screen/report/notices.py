@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from algorithms.screen.validation import FOLDS
 from analyses.screen.model import Model
 from analyses.screen.prepare.rule_gaps import RULE_WARNINGS
+from analyses.screen.prepare.training_data import COPIED_ROWS
 from analyses.screen.report.list_tables import by_rule_alone
 from analyses.screen.report.view import View
 from analyses.screen.settings import Question
@@ -50,6 +51,11 @@ def rule_notices(model: Model) -> list[Notice]:
     return [notice for notice in every if notice.code in RULE_WARNINGS]
 
 
+def about_copies(model: Model) -> list[Message]:
+    """Why fewer people were tested than measured."""
+    return [notice.text for notice in model.table_notices if notice.code == COPIED_ROWS]
+
+
 def limits(model: Model) -> Iterator[Message]:
     yield msg(
         "A questionnaire is no diagnosis: some people at risk are missed, and some who are invited are well."
@@ -62,6 +68,7 @@ def limits(model: Model) -> Iterator[Message]:
         "answer as frankly.",
         count=model.latest.persons,
     )
+    yield from about_copies(model)
     if not model.scorer.yes_or_no and not all(row.has_norms for row in model.scorer.outcomes):
         yield msg(
             "Not every outcome has norms, so scores only compare people with this sample, and words such "

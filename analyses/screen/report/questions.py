@@ -104,7 +104,8 @@ def _outcome_answers(table: Table, settings: Settings) -> Iterator[Answer]:
 def _candidates(table: Table, settings: Settings) -> list[Column]:
     """Columns that could be outcomes, the likeliest first.
 
-    Measurements that only some people have lead, then the last column; runs of like questions trail.
+    What only some people have leads, if it is finely graded or from another file than the questions.
+    The last column is next; runs of like questions trail.
     """
     usable = [
         column
@@ -118,18 +119,30 @@ def _candidates(table: Table, settings: Settings) -> list[Column]:
         and not is_sensitive(column)
     ]
     scales = Counter(frozenset(column.labels.names) for column in usable)
+    files = {column.name: _files_of(table, column) for column in usable}
+    forms = Counter(files.values()).most_common(1)
 
     def rank(column: Column) -> tuple[int, int]:
         place, graded = table.columns.index(column), is_measurement(column)
-        if graded and column.present.mean() < _EXAMINED_SHARE:
+        apart = files[column.name].isdisjoint(forms[0][0])
+        partial = column.present.mean() < _EXAMINED_SHARE and not sole_answer(column)
+        if partial and (graded or apart):
             return 0, place
         if column is usable[0]:
             return 1, place
         if graded:
             return 2, place
-        return 3 + (scales[frozenset(column.labels.names)] > 2), -place
+        if apart or partial:
+            return 4 - apart, -place
+        return 5 + (scales[frozenset(column.labels.names)] > 2), -place
 
     return sorted(usable, key=rank)
+
+
+def _files_of(table: Table, column: Column) -> frozenset[str]:
+    """The files or sheets that the column's values come from."""
+    sheets = column.sheets or table.sheets
+    return frozenset(sheets.names[code] for code in np.unique(sheets.codes[column.present]).tolist())
 
 
 def _values_in_words(table: Table, column: Column) -> Message:

@@ -4,7 +4,7 @@ import numpy as np
 
 from analyses.screen.ordinal_scales import answer_key
 from analyses.screen.prepare.answers import MOST_ANSWERS, known_order
-from analyses.screen.prepare.rules import rows_meeting
+from analyses.screen.prepare.rules import check_rules, rows_meeting
 from analyses.screen.report.counts import focused_bars
 from analyses.screen.settings import Settings
 from analyses.screen.settings.rules import RuleRow
@@ -18,7 +18,10 @@ def rule_preview(table: Table, settings: Settings, rule: RuleRow) -> Chart | Non
     column = table.find(rule.column or "")
     if column is None or not column.present.any():
         return None
-    labels, met = column.labels, rows_meeting(column, rule, with_role(settings.scheme, "item"))
+    items = with_role(settings.scheme, "item")
+    if rule.answer.strip():
+        check_rules(table, (rule,), items)
+    labels, met = column.labels, rows_meeting(column, rule, items)
     counts, invited = (np.bincount(labels.codes + 1, w, len(labels.names) + 1)[1:] for w in (None, met * 1.0))
     steps = {answer_key(answer): step for step, answer in enumerate(known_order(column))}
     commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_ANSWERS]).tolist()

@@ -8,6 +8,7 @@ from algorithms.screen.proportions import wilson_interval
 from analyses.screen.estimate.recheck import overlap_notice, tested_unseen
 from analyses.screen.model import Evaluation, Model
 from analyses.screen.report import people_tables
+from analyses.screen.report.notices import about_copies
 from analyses.screen.report.view import Section, View
 from messages import Message, msg
 from reports.charts import Axis, Chart, Guide, Line, Points, RowLink, Series
@@ -63,6 +64,7 @@ def _sentences(view: View) -> Iterator[Message]:
             )
     if latest.predicts_risk and not overlap:
         yield _found(model, latest)
+    yield from about_copies(model)
     if model.recheck is not None:
         yield msg(
             "These figures come from the new measurements. Their ROC area is {now:.2f}; it was "

@@ -47,6 +47,8 @@ class View:
     faculty: str | None = None
     appointments: int = 0
     notices: tuple[Notice, ...] = ()
+    # People already measured whom a rule invites. They take places, but there is nothing to find among them.
+    known: int = 0
 
     @property
     def people(self) -> People | None:
@@ -58,6 +60,14 @@ class View:
     @property
     def candidates(self) -> int:
         return int(self.totals.invited[-1]) if self.totals else 0
+
+    @property
+    def pool(self) -> int:
+        """The candidates among whom there are people at risk to find."""
+        return self.candidates - self.known
+
+    def found_at_random(self, appointments: float) -> float:
+        return self.found(self.candidates) * min(appointments / max(self.pool, 1), 1.0)
 
     @property
     def chosen(self) -> tuple[Breakdown, int] | None:
@@ -91,7 +101,15 @@ def view_of(model: Model, question: Question) -> View:
     faculty = question.faculty if question.faculty in faculties else None
     appointments = appointments_for(model.totals, question.appointments) if model.totals else 0
     # A shared result never repeats a name from the question, so it has no notice of an unknown one.
-    return View(model, question, model.totals, None, faculties, faculty, appointments)
+    known = _known_by_rule(model.totals)
+    return View(model, question, model.totals, None, faculties, faculty, appointments, known=known)
+
+
+def _known_by_rule(totals: Totals | None) -> int:
+    """Those measured and not left out."""
+    if totals is None or not totals.left_out or totals.everyone.measured is None:
+        return 0
+    return max(int(totals.everyone.measured[0]) - totals.left_out, 0)
 
 
 def _with_people(model: Model, people: People, question: Question) -> View:
@@ -120,7 +138,7 @@ def _with_people(model: Model, people: People, question: Question) -> View:
         if asked and met is None
     )
     listing = InvitationList(people, everyone, among, invited, focus)
-    return View(model, question, totals, listing, faculties, faculty, appointments, notices)
+    return View(model, question, totals, listing, faculties, faculty, appointments, notices, queue.known)
 
 
 def _faculties(totals: Totals | None) -> dict[str, tuple[Breakdown, int]]:

@@ -39,15 +39,19 @@ def suppressed_totals(
     queue = queue_of(
         people, ranking.risk, include_measured=question.include_measured, sharing=question.places
     )
+    unmeasured = np.isnan(people.at_risk)
     people = people if tested else replace(people, measured=None)
     outside = np.setdiff1d(ranking.rows, queue.rows) if queue.left_out else ranking.rows[:0]
-    if few(queue.rows) or few(outside) or not (tested or queue.left_out):
+    # The rows that the curve adds up: a rule's measured people stand first, but count for nothing.
+    summed = queue.rows[unmeasured[queue.rows]] if queue.known else queue.rows
+    # A shared copy tells a curve of new cases only by its having left someone out.
+    if few(summed) or few(outside) or (not queue.left_out and (queue.known or not tested)):
         queue = queue_of(people, ranking.risk, include_measured=True, sharing=question.places)
     totals = totals_of(people, ranking, queue)
     totals = replace(totals, by_rule=0 if few(queue.rows[: queue.by_rule]) else queue.by_rule)
     steps = _steps(totals, question.appointments)
-    # The curve's end is a total over the people who could be invited.
-    queued = [np.isin(people.persons, people.persons[queue.rows])[ranking.rows] * 1] if queue.left_out else []
+    # The curve's end is a total over those people.
+    queued = [np.isin(people.persons, people.persons[summed])[ranking.rows] * 1] if queue.left_out else []
     breakdowns, measured = _breakdowns(people, ranking, persons[ranking.rows], queued)
     # By row of the table, as the person's line.
     by_person = np.zeros((len(measured), int(people.persons.max()) + 1), dtype=np.int64)
@@ -82,6 +86,16 @@ def _fairness(people: People, persons: Ints, published: list[Ints]) -> tuple[Fai
     """`published` has each row's line in the columns whose measured counts are already shown."""
     rows, listed = tested_rows(people)
     columns, results = fairness_of(people, persons), []
+    # A faculty's people measured, less those tested, are its copies.
+    copies = np.setdiff1d(people.persons[~np.isnan(people.at_risk)], people.persons[rows])
+    copied = [np.isin(people.persons, copies) & (people.at_risk == one) for one in (1, 0)]
+    few_copies = {
+        one.column
+        for one in people.divisions
+        for among in copied
+        for count in people_in(np.where(among, one.codes + 1, -1), persons, 0).tolist()
+        if 0 < count < SMALLEST_GROUP
+    }
     cases, persons = people.at_risk[rows] == 1, persons[rows]
     measured, split = [lines[rows] for lines in published], list[Ints]()
 
@@ -100,7 +114,7 @@ def _fairness(people: People, persons: Ints, published: list[Ints]) -> tuple[Fai
         blank = np.full(len(counts.names), np.nan)
         # How many were invited in vain is a further count of a few people, and is never shared.
         counts = replace(counts, invited=blank)
-        if reveals(measured, lines, cases, ~cases):
+        if counts.column in few_copies or reveals(measured, lines, cases, ~cases):
             results.append(replace(counts, tested=blank, at_risk=blank, found=blank))
             continue
         measured.append(lines)
