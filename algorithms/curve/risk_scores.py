@@ -13,12 +13,12 @@ _BANDWIDTH = 0.45
 
 @dataclass(frozen=True)
 class RiskScore:
-    """NaN as the score means that the risk never falls so low. NaN as an end lies beyond the data."""
+    """The score is NaN unless the risk crosses the level within the data. NaN as an end lies beyond them."""
 
     score: float = np.nan
     low: float = np.nan
     high: float = np.nan
-    # True where the risk is that low at every score, and `score` is the lowest one.
+    # True where the risk is that low at every score.
     everywhere: bool = False
     # True where the risk exceeds the level again at higher scores, so that no score marks it.
     rises_again: bool = False
@@ -55,11 +55,7 @@ def score_at_risk(grid: Floats, risks: Floats, errors: Floats, level: float) -> 
     # A dip among the few weakest students is not where the risk ends.
     peak = int(chances[: len(chances) // 2].argmax())
     if chances[peak] <= level:
-        return (
-            RiskScore(rises_again=True)
-            if chances.max() > level
-            else RiskScore(float(scores[0]), everywhere=True)
-        )
+        return RiskScore(rises_again=True) if chances.max() > level else RiskScore(everywhere=True)
     score = _first_fall(scores[peak:], chances[peak:] - level)
     if np.isnan(score):
         return RiskScore()

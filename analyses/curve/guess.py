@@ -26,8 +26,8 @@ from analyses.curve.prepare.column_kinds import (
     totals_among,
 )
 from analyses.curve.settings import Settings
-from analyses.people.columns import person_columns, personal_share
-from analyses.people.lists import contact_columns
+from analyses.people.columns import person_column, person_columns, personal_share
+from analyses.people.lists import contact_columns, holds_addresses
 from tables.proposals.failures import lowest_columns
 from tables.table import Column, Table
 
@@ -109,7 +109,15 @@ def _carried(table: Table, free: list[Column]) -> tuple[str, ...]:
     names = {column.name for column in free if not is_score(column)}
     people = [column.name for column in free if column.kind == "text" and personal_share(column) > 0.8]
     contacts = contact_columns(table, {column.name for column in table.columns} - names)
-    return tuple(dict.fromkeys((*people, *contacts)))
+    codes = [column.name for column in free if _is_student_code(table, column)]
+    return tuple(dict.fromkeys((*people, *contacts, *codes)))
+
+
+def _is_student_code(table: Table, column: Column) -> bool:
+    if column.text is None or any(" " in text for text in column.text.names[:50]):
+        return False
+    key = person_column(table, column.name)
+    return key is not None and key.spelling == "code" and key.nearly_unique and 2 * key.rows > len(table)
 
 
 def _best(columns: list[Column], hint: Callable[[Column], float]) -> str | None:
@@ -198,6 +206,8 @@ def _name(table: Table, free: list[Column], input_name: str | None) -> str:
     found = [one for one in person_columns(table, input_name) if one.certain]
     # Where rows repeat students, a number tells namesakes apart.
     found.sort(key=lambda one: -one.values if one.repeats_people else 0)
+    # Two students may give one telephone, and one student two, so contacts come last.
+    found.sort(key=lambda one: (not one.repeats_people, holds_addresses(table.column(one.name))))
     proved = [
         one.name
         for one in found

@@ -1,5 +1,6 @@
 """The form of a result that may be handed on: curves and totals, and nothing about any student."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, compress
 
@@ -15,6 +16,7 @@ from analyses.curve.model_parts import ForecastCheck, Trend
 from analyses.curve.prepare.checks import few_rows_notices
 from analyses.curve.report.measures import level_predictions
 from analyses.curve.report.risk_curves import risk_curves
+from analyses.curve.report.scope import ENTRANTS_LEFT_OUT, STUDENTS_LEFT_OUT
 from analyses.curve.report.view import View
 from analyses.curve.settings import Question, Settings
 from analyses.curve.share_held import rare_held_values, without_rare_values
@@ -68,11 +70,12 @@ def without_people(
     if model.people is not None and model.people.notices:
         notices += (Notice("far_values", msg("Values far from all the others were left out."), "warning"),)
     sizes = _students(model, headcount, entrants=False), _students(model, headcount, entrants=True)
+    blocks = tuple(_only(block, kept, sizes) for block in model.blocks)
     shared = replace(
         model,
         cells=tuple(names for names, keep in zip(model.cells, kept, strict=True) if keep),
-        blocks=tuple(_only(block, kept, sizes) for block in model.blocks),
-        notices=notices,
+        blocks=blocks,
+        notices=(*notices, *_left_out(model.blocks[0], blocks[0])),
         people=None,
         hidden_groups=model.hidden_groups + int((~kept).sum()),
     )
@@ -84,6 +87,14 @@ def without_people(
         own_persons = np.arange(len(people.cells)) if people.persons is None else people.persons
         rare |= set(() if model.applied else rare_held_values(model, own_persons))
     return settings, without_rare_values(shared, rare, whole=bool(kept.all()))
+
+
+def _left_out(whole: Block, shared: Block) -> Iterator[Notice]:
+    """Every block forecasts the same people, so one tells for all."""
+    if shared.cohort.students.sum() < whole.cohort.students.sum():
+        yield STUDENTS_LEFT_OUT
+    if shared.entrants and whole.entrants and shared.entrants.students.sum() < whole.entrants.students.sum():
+        yield ENTRANTS_LEFT_OUT
 
 
 def _with_counts(shared: Model, people: StudentRows, persons: Ints | None, question: Question) -> Model:

@@ -28,6 +28,7 @@ from tables.table import Column, Labels, Table, natural_key
 Sharing: TypeAlias = Literal["risk", "size", "equal"]
 
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|\+?(?:\d[ ()-]{0,2}){10,15}")
+_WORDS = re.compile(r"[^\d@]+")
 _SAMPLE = 50
 _SHORTEST_CODE = 10_000
 
@@ -68,6 +69,12 @@ def sharing_option() -> Sharing:
 def contact_columns(table: Table, used: Collection[str]) -> tuple[str, ...]:
     """The columns outside `used` whose values are e-mail addresses, telephones or people's numbers."""
     return tuple(column.name for column in table.columns if column.name not in used and _is_contact(column))
+
+
+def holds_addresses(column: Column) -> bool:
+    """E-mail addresses, or telephones written as such. Bare digits may as well be a person's number."""
+    texts = column.text.names[:_SAMPLE] if column.text else ()
+    return 2 * sum(bool(_ADDRESS.fullmatch(text)) and not text.isdigit() for text in texts) > len(texts)
 
 
 def _is_contact(column: Column) -> bool:
@@ -139,8 +146,9 @@ def handouts(
     """
     hidden = set(map(name_key, withheld))
     carried = [one for one in carried if name_key(one.column) not in hidden]
+    by = _spelled_names(rows.tolist(), names, carried)
     # Namesakes stand in the table's order, which tells nothing of their risks.
-    rows = np.array(sorted(rows.tolist(), key=lambda row: (natural_key(name_key(names[row])), row)), np.int64)
+    rows = np.array(sorted(rows.tolist(), key=lambda row: (natural_key(name_key(by[row])), row)), np.int64)
     parts: list[tuple[Text, Ints]] = [(msg("List"), rows)]
     if faculty is not None:
         codes = sorted(range(len(faculty.names)), key=lambda code: natural_key(name_key(faculty.names[code])))
@@ -160,3 +168,14 @@ def handouts(
         )
         for number, (title, own) in enumerate((part for part in parts if len(part[1])), 1)
     )
+
+
+def _spelled_names(rows: list[int], names: Sequence[str], carried: Sequence[Carried]) -> Sequence[str]:
+    """What a reader looks a person up by. Where `names` are codes, a carried column may hold the names."""
+
+    def different_words(texts: Sequence[str]) -> int:
+        return sum(_WORDS.fullmatch(text) is not None for text in {texts[row] for row in rows})
+
+    # A tutor's name repeats, and a student's hardly does.
+    best = max((one.texts for one in carried), key=different_words, default=names)
+    return best if 2 * different_words(names) <= len(rows) < 2 * different_words(best) else names

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analyses.curve.report.scope import about_everyone
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -20,12 +21,10 @@ def blocks_page(summary: CurveSummary) -> Section | None:
         return None
     sentence, *details = _sentences(view)
     details.append(msg("The data cannot say if teaching or marking is the cause."))
-    if view.focus is not None and view.model.factors:
-        details.append(msg("This compares all students, not only those of the group in focus."))
     page = Page(
         "blocks",
         msg("Which subjects go better?"),
-        sentence,
+        about_everyone(view, sentence),
         tuple(details),
         ("blocks",),
         ("blocks",),

@@ -10,6 +10,7 @@ from analyses.curve.estimate.score_bands import admitted_of
 from analyses.curve.model import Z_95
 from analyses.curve.report.columns import cell_column
 from analyses.curve.report.curve_findings import with_group_name
+from analyses.curve.report.scope import about_everyone
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -50,9 +51,8 @@ def check_page(summary: CurveSummary) -> Section:
                 share=float(within[row]),
             )
         )
-    sentence = with_group_name(
-        view.focus if row else None, _sentence(view, observed[row], expected[row], margins[row])
-    )
+    sentence = _sentence(view, observed[row], expected[row], margins[row])
+    sentence = with_group_name(view.focus, sentence) if row else about_everyone(view, sentence)
     groups, style = cell_column(view, np.array([-1, *cells])), view.result_format
     columns = (
         groups,

@@ -10,6 +10,7 @@ from analyses.curve.report.cutoff_tables import cutoff_chart, cutoff_table, risk
 from analyses.curve.report.forecast_findings import expected_count_sentence, observed_count_sentence
 from analyses.curve.report.questions import usual_marks
 from analyses.curve.report.risk_curves import RiskCurves
+from analyses.curve.report.scope import leaves_out, of_groups_shown
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -34,6 +35,8 @@ def cutoff_page(summary: CurveSummary) -> Section:
     counts = cutoff_counts(summary, risks)
     row = counts.nearest(cell, risks.cutoff) if counts else None
     at_risk = _risk_sentence(view, risks, cell)
+    if view.question.risk is None:
+        at_risk = msg("{sentence} This level is a starting point, not advice.", sentence=at_risk)
     cutoff, sentences = risks.cutoff, [with_group_name(view.focus, at_risk)]
     is_unasked = view.question.cutoff is None and view.question.risk is None
     charts, tables = [_risk_chart(view, risks, cell)], []
@@ -44,10 +47,9 @@ def cutoff_page(summary: CurveSummary) -> Section:
             float(counts.cutoffs[row]) if counts.turned_away[row] or view.model.people is None else cutoff
         )
         charts.insert(0, cutoff_chart(view, counts, row, cutoff))
-        if is_unasked:
-            at_risk = msg("{sentence} This level is a starting point, not advice.", sentence=at_risk)
+        is_partial = not view.focus and view.model.hidden_groups > 0 and leaves_out(view.model)
         sentences = [
-            with_group_name(view.focus, _count_sentence(counts, row, cutoff)),
+            with_group_name(view.focus, of_groups_shown(_count_sentence(counts, row, cutoff), is_partial)),
             *_joined_sentence(view, risks.cutoff, cutoff),
             at_risk,
             *_share_sentence(view, counts, row),

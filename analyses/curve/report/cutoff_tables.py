@@ -3,15 +3,21 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.curve.risk_scores import RiskScore
 from analyses.curve.report.columns import cell_column
 from analyses.curve.report.cutoff_counts import CutoffCounts
 from analyses.curve.report.risk_curves import RiskCurves
 from analyses.curve.report.view import View
 from messages import msg
 from reports.charts import Axis, Chart, Guide, Line, RowLink
-from reports.report import Excerpt, ResultColumn, ResultTable
+from reports.report import Coded, Excerpt, ResultColumn, ResultTable
 
 _PRINTED_ROWS = 10
+_NO_SCORE = {
+    "always_lower": msg("risk is lower at every score"),
+    "never_reached": msg("risk does not fall so low"),
+    "rises_again": msg("risk does not fall steadily"),
+}
 
 
 def _count_columns(admitted: Floats, away: Floats, avoided: Floats) -> tuple[ResultColumn, ...]:
@@ -85,12 +91,23 @@ def risk_score_table(
         ResultColumn("low", msg("95% interval, from"), lows, style, help=blank),
         ResultColumn("high", msg("95% interval, to"), highs, style, help=blank),
     )
+    reasons = np.array([_reason(one, risks.risks[cell]) for one, cell in zip(found, cells, strict=True)])
+    if (reasons >= 0).any():
+        why = Coded(reasons, tuple(_NO_SCORE.values()), tuple(_NO_SCORE))
+        columns += (ResultColumn("reason", msg("Why there is no score"), why),)
     note = None
     if counts is not None and view.model.people is not None:
         columns += _count_columns(*np.array([_counts_at(counts, cell, cutoff) for cell in cells.tolist()]).T)
         note = msg("The counts are for a cut-off of {score}.", score=cutoff)
     focus_row = cells.tolist().index(view.focus.cell) if view.focus and view.model.factors else None
     return ResultTable("risk_scores", msg("Score at the risk"), columns, note=note, focus_row=focus_row)
+
+
+def _reason(found: RiskScore, risks: Floats) -> int:
+    """A position in `_NO_SCORE`, since a blank alone does not tell the safest group from the least safe."""
+    if not np.isnan(found.score) or np.isfinite(risks).sum() < 2:
+        return -1
+    return 0 if found.everywhere else 2 if found.rises_again else 1
 
 
 def _counts_at(counts: CutoffCounts, cell: int, cutoff: float) -> tuple[float, float, float]:

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.curve.exam_value import Share
 from analyses.curve.model import Z_95
 from analyses.curve.model_parts import Exams, ExamWeights, Explained
+from analyses.curve.report.scope import about_everyone
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import LEAST_SHARE, View
@@ -24,15 +25,13 @@ def exam_page(summary: CurveSummary) -> Section | None:
     details = [*_other_shares(view, explained)]
     if exams is not None:
         details = [*_weighting(exams, explained.weights), *_reliability(view, exams), *details]
-    if view.focus is not None and view.model.factors:
-        details.append(msg("This compares all students, not only those of the group in focus."))
     details.append(
         msg("Only admitted students have results, so among all applicants the exam may tell more.")
     )
     page = Page(
         "exam",
         msg("How much does the exam tell?"),
-        _sentence(view, explained.by_input),
+        about_everyone(view, _sentence(view, explained.by_input)),
         tuple(details),
         ("explained",),
         ("explained",),

@@ -7,6 +7,7 @@ from analyses.curve.report.curve_findings import (
     with_group_name,
 )
 from analyses.curve.report.measures import predictions_at, reaches, total_failures
+from analyses.curve.report.scope import ENTRANTS_LEFT_OUT, leaves_out, of_groups_shown
 from analyses.curve.report.student_forecasts import FAR_ABOVE, FAR_BELOW, IN_HEAP, worst_results
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -82,7 +83,7 @@ def expected_count_sentence(view: View) -> Message | None:
         failure=_failure(view),
         outcome=name,
     )
-    return with_group_name(view.focus, sentence)
+    return with_group_name(view.focus, of_groups_shown(sentence, not view.focus and leaves_out(view.model)))
 
 
 def entrants_sentence(view: View) -> Message | None:
@@ -106,7 +107,8 @@ def entrants_sentence(view: View) -> Message | None:
         failure=_failure(view),
         outcome=view.block.grades_name or view.block.name,
     )
-    return with_group_name(view.focus, sentence)
+    is_partial = not view.focus and leaves_out(view.model, ENTRANTS_LEFT_OUT)
+    return with_group_name(view.focus, of_groups_shown(sentence, is_partial))
 
 
 def observed_count_sentence(summary: CurveSummary) -> Iterator[Message]:

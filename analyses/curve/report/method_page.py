@@ -9,6 +9,7 @@ from analyses.curve.model import Model
 from analyses.curve.report.charts import outcome_axis
 from analyses.curve.report.columns import curve_axis_title
 from analyses.curve.report.curve_findings import sensitivity
+from analyses.curve.report.scope import of_groups_shown
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -40,7 +41,7 @@ def method_page(summary: CurveSummary) -> Section:
     page = Page(
         "method",
         msg("The method"),
-        sentence,
+        of_groups_shown(sentence, view.model.hidden_groups > 0),
         tuple(sensitivity(view)),
         ("reliabilities", "spans"),
         ("calibration", "spans", "effects", "gaps", "reliabilities"),

@@ -43,7 +43,9 @@ def risk_curves(view: View, along: list[Predictions]) -> RiskCurves:
     cells = (-1, *(level.cell for level in view.shown))
     scores = {cell: score_at_risk(grid, risks[cell], errors[cell], acceptable) for cell in cells}
     cutoff = view.question.cutoff
-    if cutoff is None:
+    if cutoff is None and scores[own].everywhere:
+        cutoff = view.rounded_score(grid[~np.isnan(risks[own])][0])
+    elif cutoff is None:
         # Unasked, a cut-off that turns most students away is no starting point.
         highest = (
             grid[-1]

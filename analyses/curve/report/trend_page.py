@@ -10,6 +10,7 @@ from algorithms.arrays import Floats, Ints
 from analyses.curve.model import Z_95
 from analyses.curve.report.columns import cell_column
 from analyses.curve.report.curve_findings import with_group_name
+from analyses.curve.report.scope import about_everyone
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -46,7 +47,8 @@ def trend_page(summary: CurveSummary) -> Section | None:
         and not np.isnan(years.changes[cells.index(view.focus.cell)])
     )
     row = cells.index(view.focus.cell) if view.focus and is_own else 0
-    sentence = with_group_name(view.focus if row else None, _sentence(view, years, row))
+    sentence = _sentence(view, years, row)
+    sentence = with_group_name(view.focus, sentence) if row else about_everyone(view, sentence)
     details = (
         *_departures(view, years),
         msg("A change may come from the exam, the teaching or the marking."),

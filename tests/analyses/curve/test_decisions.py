@@ -260,3 +260,22 @@ def test_a_risk_that_rises_again_has_no_score_and_the_cut_off_starts_low(table_o
     expelled = 1 * (random.random(4000) < 0.1 + 0.5 * ((scores - 200) / 100) ** 2)
     report = ANALYSIS.present(fit(table_of(x=scores, y=expelled), better="lower"), Question(risk=20))
     assert (report.figure("score_at_risk"), report.figure("cutoff")) == (None, pytest.approx(120, abs=3))
+
+
+def test_a_faculty_that_is_safe_at_every_score_has_no_score_at_the_risk(table_of, fit):
+    random = np.random.default_rng(6)
+    selective = np.arange(2000) < 300
+    scores = np.where(selective, random.uniform(240, 300, 2000), random.uniform(100, 300, 2000)).round()
+    results = (0.3 * scores + random.normal(0, 8, 2000)).round()
+    model = fit(table_of(x=scores, y=results, g=np.where(selective, "Law", "Arts")), factors=("g",))
+    report = ANALYSIS.present(model, Question(pass_mark=50.5, risk=50, focus="Law"))
+    table = report.table("risk_scores")
+    assert table.column("score").values == pytest.approx([168, 168, np.nan], abs=4, nan_ok=True)
+    assert rows_of(report, "risk_scores")[2]["reason"] == "always_lower"
+    assert report.figure("score_at_risk") is None and report.figure("cutoff") < 246
+
+
+def test_a_risk_that_nobody_chose_is_no_advice_beside_a_chosen_cut_off(model):
+    assert "starting point" in said(
+        ANALYSIS.present(model, Question(pass_mark=60, cutoff=120)).page("cutoff")
+    )

@@ -1,5 +1,7 @@
 """New entrants under the earlier students in one table, and their results when these arrive."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -67,6 +69,8 @@ def test_a_shared_copy_keeps_the_entrants_totals_but_for_a_small_group(together)
     model = together(new)
     whole, report = (ANALYSIS.present(one, QUESTION) for one in (model, shared(model, QUESTION)))
     assert ENGLISH(report.page("help").sentence).startswith("Of 397 new entrants")
+    assert "smallest groups are not counted" in ENGLISH(report.page("help").sentence)
+    assert "not counted" not in said(report.page("cutoff")) + said(whole.page("help"))
     own = {row["level"]: row for row in rows_of(whole, "help_groups")}
     rows = rows_of(report, "help_groups")
     assert {row["level"] for row in rows} == {"Arts", "Physics", "Sport"}
@@ -101,6 +105,8 @@ def test_a_cut_off_that_nobody_chose_is_no_advice_and_unlike_faculties_are_named
 def test_faculty_lists_head_the_students_numbers_with_their_own_title(together):
     sheets = ANALYSIS.present(together(entrants()), QUESTION).handouts
     assert [column.label for column in sheets[0].columns] == ["Student ID", "Name"]
+    names = [re.findall(r"\w+", name.lower()) for name in sheets[0].columns[1].values]
+    assert len(names) > 5 and names == sorted(names)
 
 
 @pytest.mark.parametrize(("marks", "floor"), [((0, 2, 3, 4), None), ((0, 2, 3, 4, 5), 0)])
@@ -151,3 +157,39 @@ def test_a_total_that_only_the_entrants_have_is_not_offered(earlier, table_of, f
     with pytest.raises(NeedsAnswer) as asked:
         fit(table)
     assert [answer.label for answer in asked.value.answers] == ["Maths", "Russian"]
+
+
+@pytest.mark.parametrize("small", [0, 1])
+def test_a_shared_total_of_applied_entrants_is_whole_or_says_that_it_is_not(alone, table_of, small):
+    new = entrants()
+    new["Faculty"] = np.where(new["Faculty"] == "Law", "Arts", new["Faculty"])
+    new["Faculty"][:small] = "Law"
+    model = shared(ANALYSIS.apply(alone, table_of(**new)), QUESTION)
+    sentence = ENGLISH(ANALYSIS.present(model, QUESTION).page("help").sentence)
+    assert sentence.startswith(f"Of {400 - small} students") and ("not counted" in sentence) == bool(small)
+
+
+@pytest.mark.parametrize("namesakes", [1, 800])
+def test_a_telephone_that_two_students_gave_is_no_name_and_the_list_has_their_codes(
+    earlier, table_of, namesakes
+):
+    def spelled(number):
+        return "".join(chr(ord("a") + int(digit)) for digit in str(number))
+
+    columns = {
+        "Call": [f"+7 913 {max(row, 1):04}-{max(row, 1) % 97:03}" for row in range(ROWS)],
+        "Card": [f"SB{number}" for number in earlier["Student ID"]],
+        "Name": [f"K{spelled(row % (ROWS - namesakes))} A.B." for row in range(ROWS)],
+    }
+    settings = ANALYSIS.guess(table_of(**columns, Total=earlier["Total"], GPA=earlier["Average"]), Settings())
+    assert settings.name != "Call" and {settings.name, *settings.carry} == set(columns)
+
+
+def test_in_one_facultys_report_every_finding_says_whom_it_is_about(earlier, table_of, fit):
+    early = (earlier["Faculty"] == "Law") & (earlier["Year"] == 2022)
+    model = fit(table_of(**earlier | {"Year": np.where(early, 2023, earlier["Year"])}))
+    report = ANALYSIS.present(model, Question(pass_mark=60, focus="Law"))
+    sentences = {page.id: ENGLISH(page.sentence) for page in report.pages if page.kind == "answer"}
+    general = {page for page, text in sentences.items() if "Law" not in text}
+    assert general == {"trend", "exam"}
+    assert all(sentences[page].startswith("All groups together.") for page in general)
