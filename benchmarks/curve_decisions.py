@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from algorithms.arrays import Floats
 from algorithms.logistic import logistic
@@ -47,6 +47,13 @@ def run() -> Iterator[Row]:
             name = f"Score at a risk of 20%, {rows:,} students, {'yes or no' if yes_no else 'marks'}"
             yield Row(f"{name}: coverage overall", 100 * overall, "%", target="at least 90")
             yield Row(f"{name}: coverage in a faculty", 100 * own, "%", target="at least 90")
+    for risk in (20, 50, 70):
+        misses, covered = np.mean(
+            [lowest_grade_risk_score(3000, risk, seed) for seed in range(_TABLES)], axis=0
+        )
+        name = f"Score at a risk of {risk}% that one of five percentiles is under 20, 3,000 students"
+        yield Row(f"{name}: mean error", misses, "points")
+        yield Row(f"{name}: coverage", 100 * covered, "%", target="at least 90")
     ours, floor = (
         100 * np.array([worst_decile(5000, seed, true_model=known) for seed in range(_TABLES)])
         for known in (False, True)
@@ -105,6 +112,26 @@ def covers_risk_score(rows: int, seed: int, *, yes_no: bool) -> tuple[bool, bool
     # An end that is blank lies beyond the data.
     overall, own = ~(low > truths) & ~(high < truths)
     return bool(overall), bool(own)
+
+
+def lowest_grade_risk_score(rows: int, risk: int, seed: int) -> tuple[float, bool]:
+    """The error of the score, and whether its interval holds the truth, where the scatter changes shape.
+
+    The lowest of five percentiles is pressed against 0 among the weak, and has a long lower tail among
+    the strong, since one subject hardly follows the score.
+    """
+    random, links = np.random.default_rng(seed), np.array([0.9, 0.9, 0.9, 0.9, 0.15])
+    scores, at, scatters = random.normal(310, 45, rows).round(), np.arange(150, 450.0), np.sqrt(1 - links**2)
+
+    def centres(inputs: Floats) -> Floats:
+        return 0.35 + links * (inputs[:, None] - 310) / 45
+
+    lowest = (100 * ndtr(random.normal(centres(scores), scatters))).min(axis=1).round(1)
+    model = ANALYSIS.fit(table_of(scores, lowest, np.zeros(rows)), replace(SETTINGS, factors=()), SILENT)
+    report = ANALYSIS.present(model, Question(pass_mark=20, risk=risk))
+    truth = np.interp(1 - risk / 100, ndtr((centres(at) - ndtri(0.1995)) / scatters).prod(axis=1), at)
+    score, low, high = _values(report, "risk_scores", "score", "low", "high")[:, 0]
+    return float(score - truth), not (low > truth or high < truth)
 
 
 def worst_decile(rows: int, seed: int, *, true_model: bool = False) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr, ndtri
 
 from algorithms.arrays import Floats, Ints
 from algorithms.curve.bins import numbered
@@ -13,8 +13,12 @@ _RESIDUALS = np.linspace(-8, 8, 81)
 _CERTAIN = 30.0
 # Beyond this many forecasts, those that all but agree are computed once.
 _MOST_EXACT = 3000
-_ROWS_A_KNOT = 1000
-_MOST_KNOTS = 8
+_ROWS_A_KNOT = 50
+_MOST_KNOTS = 10
+# Beyond each outer knot lie at least this many rows, and this share of them.
+_OUTER_ROWS, _OUTER_SHARE = 10, 0.005
+# The penalty on the bends of the shifts: where its search begins, and its bounds.
+_STIFFNESS, _SUPPLEST, _STIFFEST = 100.0, 5.0, 1000.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +70,25 @@ def fit_residual_distribution(
     if stepped:
         steps = np.unique(below.sum(axis=0), return_inverse=True)[1]
         cuts = (np.bincount(steps, marks) / np.bincount(steps))[steps]
-    knot_count = int(np.clip(len(outcomes) // _ROWS_A_KNOT, 1, _MOST_KNOTS))
-    # The rows' forecasts in order, without sorting the rows.
-    rising = np.argsort(kind_means)
-    ranks = (len(kinds) - 1) * (np.arange(knot_count) + 0.5) / knot_count
-    ordered = np.repeat(kind_means[rising], np.bincount(kinds)[rising])
-    knots = np.unique(np.interp(ranks, np.arange(len(kinds)), ordered))
+    knots = _knots(kind_means, np.bincount(kinds), marks[1] - marks[0])
     log_odds = _residual_log_odds((outcomes - means) / spreads)
     plain = ResidualDistribution(
         marks, stepped, cuts, log_odds, np.ones(len(marks)), knots, np.zeros((len(knots), len(marks)))
     )
     gains, shifts = _calibrate(plain.raw(kind_means, kind_spreads), plain.knot_weights(kind_means), below)
     return replace(plain, gains=gains, shifts=shifts)
+
+
+def _knots(means: Floats, counts: Ints, step: float) -> Floats:
+    """Even in normal scores, since the scatter changes shape most in the tails, near the scale's ends.
+
+    They are rounded to `step`, so that none is one student's forecast.
+    """
+    rows, rising = int(counts.sum()), np.argsort(means)
+    count, edge = min(rows // _ROWS_A_KNOT, _MOST_KNOTS), ndtri(max(_OUTER_ROWS / rows, _OUTER_SHARE))
+    shares = ndtr(np.linspace(edge, -edge, count)) if count > 1 else np.array([0.5])
+    found = means[rising][np.searchsorted(counts[rising].cumsum(), shares * rows)]
+    return np.unique(np.round(found / step) * step)
 
 
 def _merge_similar(means: Floats, spreads: Floats, closeness: float) -> tuple[Floats, Floats, Ints]:
@@ -102,26 +113,34 @@ def _residual_log_odds(residuals: Floats) -> Floats:
 
 
 def _calibrate(raw: Floats, knot_weights: Floats, below: Floats) -> tuple[Floats, Floats]:
-    """Gains and shifts from a logistic regression for each mark, shrunk towards no correction."""
+    """Gains and shifts from a logistic regression for each mark, shrunk towards no correction.
+
+    All the marks together choose how much the shifts may bend, by Fellner–Schall updates.
+    """
     rows, knots = below[:, -1], knot_weights.shape[1]
     features = np.concatenate(
         [raw.T[:, :, None], np.broadcast_to(knot_weights, (raw.shape[1], *knot_weights.shape))], axis=2
     )
-    bends = np.diff(np.eye(knots), axis=0)
-    pull = np.zeros((knots + 1, knots + 1))
-    pull[0, 0], pull[1:, 1:] = 8.0, 0.3 / knots * np.eye(knots) + 20 * bends.T @ bends
-    changes = np.zeros((raw.shape[1], knots + 1, 1))
+    slopes, bends = (np.diff(np.eye(knots + 1)[1:], order, axis=0) for order in (1, 2))
+    ridge = np.diag(np.r_[8.0, np.full(knots, 0.3 / knots)])
+    roughness = bends.T @ bends + 0.05 * slopes.T @ slopes
+    changes, stiffness = np.zeros((raw.shape[1], knots + 1, 1)), _STIFFNESS
     for _ in range(25):
+        pull = ridge + stiffness * roughness
         chances = expit(raw.T + (features @ changes)[:, :, 0])
         gradient = features.swapaxes(1, 2) @ (below.T - rows * chances)[:, :, None] - pull @ changes
         information = (
             features.swapaxes(1, 2) * (rows * chances * (1 - chances))[:, None, :]
         ) @ features + pull
-        steps = np.linalg.solve(information, gradient)
+        covariances = np.linalg.inv(information)
+        steps = covariances @ gradient
         largest = np.abs(features @ steps).max(axis=1, keepdims=True)
         changes += steps / np.maximum(largest / 2, 1)
-        if largest.max() < 0.01:
+        learnt = np.sum((np.linalg.inv(pull) - covariances) * roughness)
+        wanted = np.clip(learnt / (np.sum(changes * (roughness @ changes)) + 1e-12), _SUPPLEST, _STIFFEST)
+        if largest.max() < 0.01 and abs(np.log(wanted / stiffness)) < 0.1:
             break
+        stiffness = float(wanted)
     # A large sample shows where the scale ends. A small one leaves room beyond its extremes.
     certainty, total = _CERTAIN if rows.sum() >= 200 else 1.0, below.sum(axis=0)
     ends = certainty * ((total == rows.sum()) * 1.0 - (total == 0))

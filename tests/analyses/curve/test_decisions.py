@@ -8,7 +8,7 @@ import pytest
 from analyses.curve import ANALYSIS
 from analyses.curve.settings import Question, Settings
 from analyses.options import options_of
-from benchmarks.curve_decisions import covers_risk_score, small_faculty, worst_decile
+from benchmarks.curve_decisions import covers_risk_score, lowest_grade_risk_score, small_faculty, worst_decile
 from messages import LANGUAGES, Problem
 
 ENGLISH = LANGUAGES["en"]
@@ -279,3 +279,9 @@ def test_a_risk_that_nobody_chose_is_no_advice_beside_a_chosen_cut_off(model):
     assert "starting point" in said(
         ANALYSIS.present(model, Question(pass_mark=60, cutoff=120)).page("cutoff")
     )
+
+
+@pytest.mark.parametrize(("risk", "most"), [(20, 2), (50, 1.1)])
+def test_the_score_at_a_risk_follows_a_scatter_that_changes_shape(risk, most):
+    errors = [lowest_grade_risk_score(3000, risk, seed)[0] for seed in range(20)]
+    assert abs(np.mean(errors)) < most
