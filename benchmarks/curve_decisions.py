@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -47,11 +48,10 @@ def run() -> Iterator[Row]:
             name = f"Score at a risk of 20%, {rows:,} students, {'yes or no' if yes_no else 'marks'}"
             yield Row(f"{name}: coverage overall", 100 * overall, "%", target="at least 90")
             yield Row(f"{name}: coverage in a faculty", 100 * own, "%", target="at least 90")
-    for risk in (20, 50, 70):
-        misses, covered = np.mean(
-            [lowest_grade_risk_score(3000, risk, seed) for seed in range(_TABLES)], axis=0
-        )
-        name = f"Score at a risk of {risk}% that one of five percentiles is under 20, 3,000 students"
+    for rows, risk in product((500, 3000, 30_000), (20, 50, 70)):
+        seeds = range(_TABLES if rows < 10_000 else _TABLES // 2)
+        misses, covered = np.mean([lowest_grade_risk_score(rows, risk, seed) for seed in seeds], axis=0)
+        name = f"Score at a risk of {risk}% that one of five percentiles is under 20, {rows:,} students"
         yield Row(f"{name}: mean error", misses, "points")
         yield Row(f"{name}: coverage", 100 * covered, "%", target="at least 90")
     ours, floor = (

@@ -14,7 +14,7 @@ _CERTAIN = 30.0
 # Beyond this many forecasts, those that all but agree are computed once.
 _MOST_EXACT = 3000
 _ROWS_A_KNOT = 50
-_MOST_KNOTS = 10
+_MOST_KNOTS = 20
 # Beyond each outer knot lie at least this many rows, and this share of them.
 _OUTER_ROWS, _OUTER_SHARE = 10, 0.005
 # The penalty on the bends of the shifts: where its search begins, and its bounds.

@@ -27,8 +27,8 @@ class RiskScore:
 def log_odds_errors(grid: Floats, risks: Floats, students: Floats) -> Floats:
     """Standard errors of (curve, point) `risks` on the logit scale, given the (curve, point) `students`.
 
-    They are those of a local linear logistic fit to the curve's own students. A forecast also borrows from
-    the other groups and from results far from the mark, so these err wide, which covers its smoothing bias.
+    They are those of a local quadratic logistic fit to the curve's own students. A forecast is smoother and
+    borrows from the other groups, so these err wide, which leaves room for its bias where the risk bends.
     """
     everyone = students.max(axis=0) + 1e-12
     spread = np.sqrt(np.cov(grid, aweights=everyone, ddof=0))
@@ -36,9 +36,13 @@ def log_odds_errors(grid: Floats, risks: Floats, students: Floats) -> Floats:
     distances = (grid[:, None] - grid) / width
     kernel, chances = np.exp(-(distances**2) / 2), np.clip(np.nan_to_num(risks), 0.002, 0.998)
     information = students * chances * (1 - chances) + 1e-9
-    s0, s1, s2 = (information @ (kernel * distances**power) for power in range(3))
-    t0, t1, t2 = (information @ (kernel**2 * distances**power) for power in range(3))
-    variances = (s2**2 * t0 - 2 * s1 * s2 * t1 + s1**2 * t2) / np.maximum((s0 * s2 - s1**2) ** 2, 1e-300)
+    s0, s1, s2, s3, s4 = (information @ (kernel * distances**power) for power in range(5))
+    squared = [information @ (kernel**2 * distances**power) for power in range(5)]
+    # The first row of the inverse of the moments' matrix, times its determinant.
+    cofactors = s2 * s4 - s3**2, s2 * s3 - s1 * s4, s1 * s3 - s2**2
+    determinants = s0 * cofactors[0] + s1 * cofactors[1] + s2 * cofactors[2]
+    sums = sum(cofactors[i] * cofactors[j] * squared[i + j] for i in range(3) for j in range(3))
+    variances = sums / np.maximum(determinants**2, 1e-300)
     errors: Floats = np.sqrt(np.abs(variances))
     return errors
 

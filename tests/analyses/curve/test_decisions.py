@@ -281,7 +281,8 @@ def test_a_risk_that_nobody_chose_is_no_advice_beside_a_chosen_cut_off(model):
     )
 
 
-@pytest.mark.parametrize(("risk", "most"), [(20, 2), (50, 1.1)])
-def test_the_score_at_a_risk_follows_a_scatter_that_changes_shape(risk, most):
-    errors = [lowest_grade_risk_score(3000, risk, seed)[0] for seed in range(20)]
-    assert abs(np.mean(errors)) < most
+@pytest.mark.parametrize("risk", [20, 50, 70])
+def test_the_score_at_a_risk_follows_a_scatter_that_changes_shape(risk):
+    error, covered = np.mean([lowest_grade_risk_score(3000, risk, seed) for seed in range(40)], axis=0)
+    assert abs(error) < 1.2
+    assert covered >= 0.85
