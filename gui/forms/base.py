@@ -40,7 +40,8 @@ class Editor(QWidget):
     def lay_out(self, control: QWidget, *items: Item) -> None:
         """`control` takes the focus and the option's name. It is the whole editor if no items follow."""
         self.setLayout(column(*(items or (control,)), spacing=2))
-        self.setFocusProxy(control)
+        # A grid passes the key that opens an editor through one proxy only.
+        self.setFocusProxy(control.focusProxy() or control)
         control.setAccessibleName(tr(self.option.label))
         control.setAccessibleDescription(tr(self.option.help or ""))
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QObject, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from analyses.options import ManyColumns, Order
@@ -101,6 +101,13 @@ class _CellDelegate(QStyledItemDelegate):
         if isinstance(editor, OneOfEditor):
             QTimer.singleShot(0, editor, editor.combo.showPopup)
         return editor
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Cancel):
+            # Or the closing editor would send what was typed.
+            editor.blockSignals(True)
+        return super().eventFilter(editor, event)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         model = index.model()

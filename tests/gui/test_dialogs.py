@@ -1,7 +1,9 @@
 """The grid in which a scheme is edited, and the preview of a sheet."""
 
+import pytest
 import xlsxwriter
 from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtWidgets import QApplication
 
 from gui.dialogs.base import Dialog
 from gui.forms.base import Editor
@@ -124,6 +126,24 @@ def test_escape_does_not_throw_away_an_edited_grid_unasked(user, monkeypatch):
     user.commands.edit_grid("stated_weights")
     assert still_open == [True]
     assert user.session.state.project.settings.stated_weights[0].weight == 30
+
+
+@pytest.mark.parametrize(("last_key", "kept"), [(Qt.Key.Key_Return, 25), (Qt.Key.Key_Escape, 30)])
+def test_typing_over_a_cell_keeps_every_digit_and_escape_none(user, monkeypatch, qtbot, last_key, kept):
+    user.example("audit")
+
+    def type_over(dialog):
+        dialog.activateWindow()
+        dialog.model.setData(dialog.model.index(0, 1), 30.0)
+        dialog.view.setCurrentIndex(dialog.model.index(0, 1))
+        dialog.view.setFocus()
+        qtbot.waitUntil(dialog.view.hasFocus)
+        for key in (Qt.Key.Key_2, Qt.Key.Key_5, last_key):
+            qtbot.keyClick(QApplication.focusWidget(), key)
+
+    in_dialog(monkeypatch, type_over)
+    user.commands.edit_grid("stated_weights")
+    assert user.session.state.project.settings.stated_weights[0].weight == kept
 
 
 def test_a_file_still_opening_does_not_replace_the_table_under_a_dialog(user, monkeypatch):
