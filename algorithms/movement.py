@@ -4,7 +4,7 @@ The causes are the unit's own parts, the formula, and the other units. Each gets
 on the place, averaged over the six orders in which the three could have changed (L. S. Shapley, 1953).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -68,8 +68,9 @@ def split_movement(before: Edition, after: Edition, unit: int) -> Movement:
     causes = np.array([(_SHAPLEY * np.diff(places, axis=axis).squeeze(axis)).sum() for axis in range(3)])
     first, last = int(before.places[rows[0]]), int(after.places[rows[1]])
     # Ties and rounding set a published place slightly apart from a counted one. Giving that to the
-    # largest cause invents no cause where there was none.
-    causes[2 - np.argmax(np.abs(causes[::-1]))] += last - first - causes.sum()
+    # largest cause invents no cause where there was none, unless it would turn that cause round.
+    largest, apart = 2 - np.argmax(np.abs(causes[::-1])), last - first - causes.sum()
+    causes[largest if causes[largest] * (causes[largest] + apart) >= 0 else 2] += apart
 
     start, end = parts[0][rows[0]], parts[1][rows[1]]
     if any(np.isnan(edition.scorer(np.array([start, end]))).any() for edition in editions):
@@ -91,6 +92,13 @@ def split_movement(before: Edition, after: Edition, unit: int) -> Movement:
     return Movement(
         first, last, own_share, weights_share, others_share, own_places, points, newcomers, -leavers
     )
+
+
+def placed_by_score(edition: Edition, row: int) -> Edition:
+    """With the place of `row` that its score earns."""
+    places = edition.places.copy()
+    places[row] = round(_place(edition, edition.scores, row, edition.scores[row]))
+    return replace(edition, places=places)
 
 
 def points_by_part(scorer: Scorer, start: Floats, end: Floats) -> Floats:

@@ -11,10 +11,14 @@ from algorithms.places import Cutoffs, competition_places
 _MOST_PLACES = 200_000
 
 
-def is_extract(league: League, trusted: Bools) -> bool:
+def is_extract(league: League, oriented_scores: Floats, trusted: Bools) -> bool:
     """Whether the places of the `trusted` rows (a mask) count rows that `league` lacks."""
     printed = np.where(trusted, league.place_low, np.nan)
-    skipped = np.abs(printed - competition_places(-league.place_low))
+    # The others may count a row where it is printed or, after a misprint, where its score belongs.
+    counts = [competition_places(-league.place_low)]
+    if not trusted.all():
+        counts.append(competition_places(np.where(np.isnan(league.place_low), np.nan, oriented_scores)))
+    skipped = np.fmin.reduce(np.abs(printed - np.array(counts)))
     exact = printed == league.place_high
     # A tie at the edge of a band moves the count by a few places.
     far = skipped > np.maximum(3, 0.05 * printed)

@@ -68,7 +68,7 @@ def standings(league: League, audit: Audit) -> Standings:
 
 
 def _curve(league: League, audit: Audit, oriented_scores: Floats) -> PlaceCurve | None:
-    if not is_extract(league, ~audit.out_of_order):
+    if not is_extract(league, oriented_scores, ~audit.out_of_order):
         return None
     # A deviating row was placed by its published score, if by any.
     placed_by = np.where(deviating(audit.reasons), audit.sense * league.scores, oriented_scores)

@@ -28,7 +28,7 @@ from analyses.index.prepare.saved_differences import (
 )
 from analyses.index.prepare.saved_periods import published_periods, still_set_aside, with_saved_periods
 from analyses.index.prepare.set_aside import few_have, set_aside_notices
-from analyses.index.prepare.typos import typo_notices
+from analyses.index.prepare.typos import likely_typos
 from analyses.index.prepare.unit_names import name_positions, unit_positions
 from analyses.index.refine import place_bounds, sensitivity_of
 from messages import Message, Notice, Problem, msg
@@ -72,8 +72,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
     left_out = _unranked(model, data, new)
     data = with_saved_periods(model, new)
     doubtful, about_zeros = doubtful_zeros(table, data, formula.indicators, rules)
-    everywhere = np.asarray(~np.isnan(data.values).any(axis=(0, 2)))
-    complete = data.part(_every(data.periods), everywhere, _every(formula.names))
+    suspect, about_typos = likely_typos(table, data, formula.names, (*doubtful, *rules.zero_is_real))
 
     units = unit_positions(data.units, model.data.units)
     noise = np.where(units >= 0, model.noise[:, units], np.sqrt((model.noise**2).mean(axis=1, keepdims=True)))
@@ -88,7 +87,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
         *whole_notices(totals),
         *overlap_notices(new.units),
         *zeros,
-        *typo_notices(table, complete, formula.names, (*doubtful, *rules.zero_is_real)),
+        *about_typos,
         *notices,
     ]
     applied = replace(
@@ -100,6 +99,7 @@ def apply(model: Model, table: Table, progress: Progress = SILENT) -> Model:
         doubtful_zeros=tuple(dict.fromkeys((*model.doubtful_zeros, *doubtful))),
         answers=(),
         unranked=left_out,
+        suspect_cells=suspect,
     )
     periods = published_periods(model, data.periods, data.times)
     if model.sensitivity is not None:

@@ -78,6 +78,7 @@ def fit(table: Table, settings: Settings, progress: Progress) -> Model:
         answers=(*code_answers(codes, rules), *total_answers, *goalpost_answers, *selection.answers),
         divisor_sizes=tuple(divisor_sizes(table, data, indicators).items()),
         unranked=selection.unranked,
+        suspect_cells=selection.suspect_cells,
         unit_groups=_unit_groups(table, data, settings.within),
     )
 

@@ -190,6 +190,8 @@ class Model:
     sensitivity: Sensitivity | None = None
     # Each unit's name with its group, where the user chose a column of groups.
     unit_groups: tuple[tuple[str, str], ...] = ()
+    # Values that may be typos, as rows of period, unit and indicator. The most urgent is first.
+    suspect_cells: Ints | None = None
 
     @cached_property
     def scaled(self) -> Floats:

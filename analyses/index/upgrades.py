@@ -41,6 +41,7 @@ UPGRADES: Upgrades = {
         Added("Model", "sensitivity", None),
         Added("Settings", "within", ""),
         Added("Model", "unit_groups", ()),
+        Added("Model", "suspect_cells", None),
         *(Added("Question", field, None) for field in ("target_place", "map_of", "map")),
         *(Added("Question", field, ()) for field in ("what_if", "limits", "scenarios")),
         Added("Question", "map_shows", "value"),

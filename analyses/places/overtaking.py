@@ -63,7 +63,8 @@ def overtaking_details(table: ResultTable) -> Iterator[Message]:
         (passed, plural("{count:,} fell behind it", "{count:,} fell behind it", count=passed)),
     )
     yield msg("Of the others, {counts}.", counts=tuple(text for count, text in counted if count))
-    if len(counts := np.bincount(parts.codes[(kinds.codes == 0) & (parts.codes >= 0)])) and overtook > 2:
+    counts = np.bincount(parts.codes[(kinds.codes == 0) & (parts.codes >= 0)], minlength=1)
+    if overtook > 2 and counts.max() > 1 and np.count_nonzero(counts == counts.max()) == 1:
         yield msg(
             "Of the {overtook:,} that overtook it, {most:,} gained on it most in “{part}”.",
             overtook=overtook,

@@ -255,13 +255,22 @@ def plan_chart(plan: Plan, score_format: str) -> Chart:
         else ""
         for part in used
     ]
+    caption = msg("Beside each bar are today’s value and the planned one.")
+    if unseen := np.count_nonzero(changes) - np.count_nonzero(changes[used]):
+        caption = plural(
+            "{caption} The plan has {count:,} more gain, which adds {points:g}.",
+            "{caption} The plan has {count:,} more gains, which add {points:g}.",
+            caption=caption,
+            count=int(unseen),
+            points=float(f"{plan.points.sum() - plan.points[used].sum():.2g}"),
+        )
     return Chart(
         "plan",
         msg("Plan"),
         Axis(msg("Points added to the overall score"), format=score_format),
         Axis("", tuple(position.parts[part] for part in used)),
         (Bars(points, link=RowLink("plan", used), texts=texts, label=position.name, tone="focus"),),
-        caption=msg("Beside each bar are today’s value and the planned one."),
+        caption=caption,
         table="plan",
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.audit.result import deviating
-from algorithms.movement import Edition, rows_of, split_movement
+from algorithms.movement import Edition, placed_by_score, rows_of, split_movement
 from algorithms.place_forecast import FEWEST_MOVES, score_at
 from algorithms.places import next_round_place
 from analyses.audit.model import AuditedTable
@@ -65,13 +65,17 @@ def _explained(view: View, row: int, since: int, earlier: int) -> Content:
     first, last = view.model.tables[since], view.table
     name, (start, end) = last.labels[row], view.history.groups([since, view.index])
     estimated = is_banded(first, earlier) or is_banded(last, row)
+    published = shared.place_change(name, int(first.places[earlier]), int(last.places[row]), start, estimated)
+    own_rows = (since, earlier), (view.index, row)
     before, after = view.editions[since], view.editions[view.index]
     exact = first.audit.doubt == last.audit.doubt == "none"
     # Scores that were found from the places have no scale, and a poor formula gives none at all.
     methods = {first.audit.method == "order", last.audit.method == "order"}
     if np.isnan(before.scores[earlier] + after.scores[row]) or (True in methods and not exact):
-        text = shared.place_change(name, int(first.places[earlier]), int(last.places[row]), start, estimated)
-        return Content([text, msg("The published scores are too few to tell the causes apart.")])
+        return Content([published, msg("The published scores are too few to tell the causes apart.")])
+    misplaced = [at for at, own in own_rows if view.model.tables[at].audit.out_of_order[own]]
+    before = placed_by_score(before, earlier) if since in misplaced else before
+    after = placed_by_score(after, row) if view.index in misplaced else after
     if not exact or _same_formula(view, since, before, after):
         before = replace(before, scorer=after.scorer)
     rescaled = None if exact else _on_later_scale(before, after, parts_too=not last.audit.formula.geometric)
@@ -87,6 +91,13 @@ def _explained(view: View, row: int, since: int, earlier: int) -> Content:
         rescaled=rescaled is not None,
     )
     content = Content([shared.movement_sentence(change)], charts=[shared.waterfall(change)])
+    if misplaced:
+        sentence = msg(
+            "The published place in {years} is out of order with its score. By the scores: {movement}",
+            years=view.history.groups(misplaced),
+            movement=shared.movement_sentence(change),
+        )
+        content.details = [sentence, msg("As published: {movement}", movement=published)]
     content.tables += shared.movement_tables(change)
     if True not in methods:
         content.details += _scores(view, row, since, earlier)
@@ -96,11 +107,7 @@ def _explained(view: View, row: int, since: int, earlier: int) -> Content:
             "change beyond the average one."
         )
         content.details.append(text)
-    if unexplained := [
-        at
-        for at, own in ((since, earlier), (view.index, row))
-        if deviating(view.model.tables[at].audit.reasons)[own]
-    ]:
+    if unexplained := [at for at, own in own_rows if deviating(view.model.tables[at].audit.reasons)[own]]:
         text = msg(
             "The formula does not explain its score in {years}. That gap counts among its own results, "
             "as “Rest of own score”.",

@@ -130,7 +130,7 @@ def _scores(table: AuditedTable, scenario: WhatIf, target: Target) -> Iterator[M
     cutoff = shown(table, sense * target.cutoff)
     if shown(table, target.heading - target.cutoff) >= table.audit.steps[-1]:
         yield msg(
-            "The formula gives it {own}. Place {target} takes {cutoff} today, and is heading for {heading}.",
+            "By the formula it has {own}, and place {target} takes {cutoff} today, heading for {heading}.",
             own=own,
             target=target.place,
             cutoff=cutoff,
@@ -138,14 +138,14 @@ def _scores(table: AuditedTable, scenario: WhatIf, target: Target) -> Iterator[M
         )
     elif target.drift is None:
         yield msg(
-            "The formula gives it {own}. Place {target} takes {cutoff}, if the others stand still.",
+            "By the formula it has {own}, and place {target} takes {cutoff}, if the others stand still.",
             own=own,
             target=target.place,
             cutoff=cutoff,
         )
     else:
         yield msg(
-            "The formula gives it {own}. Place {target} takes {cutoff}, which has not risen in years "
+            "By the formula it has {own}, and place {target} takes {cutoff}, which has not risen in years "
             "with an unchanged method.",
             own=own,
             target=target.place,

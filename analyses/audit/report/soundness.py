@@ -61,6 +61,12 @@ def _own_verdict(view: View, row: int) -> Message:
     verdict = headline(table, view.model.not_audited)
     if table.group is not None:
         verdict = msg("{group}: {headline}", group=table.group, headline=verdict)
+    if consistent(table.audit.reasons)[row] and table.audit.out_of_order[row]:
+        return msg(
+            "{verdict} The place of {name} does not follow from its score.",
+            verdict=verdict,
+            name=table.labels[row],
+        )
     if consistent(table.audit.reasons)[row]:
         return msg(
             "{verdict} The result of {name} agrees with the formula.", verdict=verdict, name=table.labels[row]

@@ -154,14 +154,20 @@ def unranked(data: Observations, cells: Bools) -> Unranked:
 
 def some_cells(table: Table, data: Observations, names: tuple[str, ...], cells: Bools) -> tuple[Message, ...]:
     """The first few of `cells`, from the latest period back, since its places are the ones shown."""
+    rows = np.argwhere(cells.any(axis=2))[::-1][:_CELLS_NAMED]
+    return first_cells(table, data, names, np.column_stack([rows, cells[*rows.T].argmax(axis=1)]))
+
+
+def first_cells(table: Table, data: Observations, names: tuple[str, ...], cells: Ints) -> tuple[Message, ...]:
+    """`cells` has rows of period, unit and indicator."""
     return tuple(
         msg(
             "{unit} in {period} ({cell})",
             unit=data.units[unit],
             period=data.periods[period],
-            cell=table.address(int(data.rows[period, unit]), names[int(cells[period, unit].argmax())]),
+            cell=table.address(int(data.rows[period, unit]), names[indicator]),
         )
-        for period, unit in np.argwhere(cells.any(axis=2))[::-1][:_CELLS_NAMED].tolist()
+        for period, unit, indicator in cells[:_CELLS_NAMED].tolist()
     )
 
 

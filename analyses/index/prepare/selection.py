@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.arrays import Bools
+from algorithms.arrays import Bools, Ints
 from algorithms.index.coverage import Coverage, coverage, covered_range
 from algorithms.index.gaps import fill_gaps
 from algorithms.progress import Progress
@@ -24,7 +24,7 @@ from analyses.index.prepare.set_aside import (
     uninformative,
     with_reason,
 )
-from analyses.index.prepare.typos import typo_notices
+from analyses.index.prepare.typos import likely_typos
 from analyses.index.prepare.unit_names import name_positions
 from analyses.index.settings import Settings
 from messages import Notice, Problem, msg, plural
@@ -44,6 +44,7 @@ class Selection:
     answers: tuple[OfferedAnswer, ...]
     doubtful_zeros: tuple[str, ...]
     unranked: Unranked
+    suspect_cells: Ints | None
 
 
 def select(table: Table, settings: Settings, unit: str, period: str, progress: Progress) -> Selection:
@@ -103,7 +104,8 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
     data, indicators = _without(data, indicators, late)
     notices += [*whole_notices(totals), *overlap_notices(data.units)]
     doubtful, about_zeros = doubtful_zeros(table, data, indicators, rules)
-    notices += typo_notices(table, data, _names(indicators), (*doubtful, *rules.zero_is_real))
+    suspect, about_typos = likely_typos(table, data, _names(indicators), (*doubtful, *rules.zero_is_real))
+    notices += about_typos
 
     if outside or not wanted.all():
         rows = int(
@@ -121,7 +123,7 @@ def select(table: Table, settings: Settings, unit: str, period: str, progress: P
     )
     notices = [*about_zeros, *about_uncollected, *set_aside_notices((*aside, *late)), *notices]
     answers += zero_answers(doubtful, rules)
-    return Selection(data, indicators, set_aside, tuple(notices), tuple(answers), doubtful, left_out)
+    return Selection(data, indicators, set_aside, tuple(notices), tuple(answers), doubtful, left_out, suspect)
 
 
 def _names(indicators: tuple[Indicator, ...]) -> tuple[str, ...]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Bools, Floats, Ints
 from analyses.index.model import Observations, chosen
-from analyses.index.prepare.observations import some_cells
+from analyses.index.prepare.observations import first_cells
 from messages import Notice, msg, plural
 from tables.table import Table
 
@@ -14,19 +14,21 @@ _FAR_OFF = np.log(8)
 _TIMES_USUAL = 8
 
 
-def typo_notices(
+def likely_typos(
     table: Table, data: Observations, names: tuple[str, ...], asked: tuple[str, ...]
-) -> list[Notice]:
-    """For a panel with no gaps. Such values may be true, so they are used as they stand.
+) -> tuple[Ints | None, list[Notice]]:
+    """Rows of period, unit and indicator, and their notices. Such values may be true, so they are used.
 
-    Zeros in the `asked` indicators have a question of their own.
+    Units with gaps are passed over. Zeros in the `asked` indicators have a question of their own.
     """
-    if len(data.units) == 0 or len(data.periods) < 2:
-        return []
+    whole = np.flatnonzero(~np.isnan(data.values).any(axis=(0, 2)))
+    if len(whole) == 0 or len(data.periods) < 2:
+        return None, []
     notices = []
     typos = np.zeros(data.values.shape, dtype=bool)
-    for position, (name, levels) in enumerate(zip(names, np.median(data.values, axis=1).T, strict=True)):
-        values = data.values[..., position]
+    panel = data.values[:, whole]
+    for position, (name, levels) in enumerate(zip(names, np.median(panel, axis=1).T, strict=True)):
+        values = panel[..., position]
         if values.min() < 0 or levels.min() == 0:
             continue
         steps = np.abs(np.diff(np.log(levels)))
@@ -48,21 +50,35 @@ def typo_notices(
                 second=data.periods[step + 1],
             )
             notices.append(Notice("level_jump", text, "warning", for_readers))
-        typos[..., position] = _far_from_own_series(values, levels) & ((values != 0) | (name not in asked))
+        is_open = (values != 0) | (name not in asked)
+        typos[:, whole, position] = _far_from_own_series(values, levels) & is_open
+    cells = None
     if (typos := typos & ~data.filled & (data.rows >= 0)[..., None]).any():
+        cells = _by_urgency(np.argwhere(typos), data.values)
         text = plural(
             "{count:,} value is many times off the same unit’s other periods. Check it for a typo: {cells}.",
             "{count:,} values are many times off the same units’ other periods. "
             "Check them for typos, starting with {cells}.",
             count=int(typos.sum()),
-            cells=some_cells(table, data, names, typos),
+            cells=first_cells(table, data, names, cells),
         )
         for_readers = msg(
             "Some values are many times off their other periods, and may be typos, for: {names}.",
             names=chosen(data.units, np.asarray(typos.any(axis=(0, 2)))),
         )
         notices.append(Notice("suspect_values", text, "warning", for_readers))
-    return notices
+    return cells, notices
+
+
+def _by_urgency(cells: Ints, values: Floats) -> Ints:
+    """The latest period first, since its places are shown; then those furthest off, for their indicator."""
+    periods, units, indicators = cells.T
+    concerned, position = np.unique(indicators, return_inverse=True)
+    # Scaled, so that the squares of huge values do not overflow.
+    values = values[..., concerned] / np.nanmax(np.abs(values[..., concerned]), axis=(0, 1))
+    spreads = np.nanstd(values, axis=(0, 1))[position]
+    off = np.abs(values[periods, units, position] - np.median(values[:, units, position], axis=0))
+    return cells[np.lexsort((-off / spreads, -periods))]
 
 
 def _far_from_own_series(values: Floats, levels: Floats) -> Bools:

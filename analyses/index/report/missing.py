@@ -8,6 +8,7 @@ from algorithms.arrays import Bools, Floats
 from analyses.index.model import chosen
 from analyses.index.prepare.unit_names import name_positions, unit_positions
 from analyses.index.quoting import quoted
+from analyses.index.report import suspect_values
 from analyses.index.report.place_tables import cell_columns
 from analyses.index.report.view import View
 from analyses.index.report.wording import value_format, when
@@ -131,7 +132,7 @@ def page(view: View) -> Page:
     if aside["period"]:
         sentences.append(msg("Periods that were set aside: {names}.", names=aside["period"]))
     first, *rest = filter(None, sentences)
-    tables = ("provisional", "coverage", "filled", "set_aside", "zeros")
+    tables = ("provisional", "coverage", "filled", "set_aside", "zeros", "suspect_values")
     return Page(
         "missing",
         msg("What is missing?"),
@@ -188,7 +189,7 @@ def tables(view: View) -> list[ResultTable]:
             ResultColumn("reason", msg("Reason"), tuple(item.reason for item in set_aside)),
         )
         found.append(ResultTable("set_aside", msg("Set aside"), columns))
-    return found
+    return found + suspect_values.tables(view)
 
 
 def _missing(view: View) -> tuple[Floats, Floats]:

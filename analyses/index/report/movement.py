@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats
 from algorithms.index.place_causes import split_by_indicator
 from algorithms.movement import Edition, split_movement
-from analyses.index.report import wording
+from analyses.index.report import suspect_values, wording
 from analyses.index.report.changes import about_change, about_fall
 from analyses.index.report.profile import indicator_axis, largest
 from analyses.index.report.section import Section
@@ -48,7 +48,8 @@ def section(view: View) -> Section:
     by_indicator, rest = shared.places_won(change)
     # The last holds all other causes.
     won = np.append(by_indicator, sum(places for _, places in rest))
-    details = [*about_fall(view), *_about_indicators(view, since, won, rivals), *about_change(view)]
+    details = suspect_values.about_focus(view, since_too=True)
+    details += [*about_fall(view), *_about_indicators(view, since, won, rivals), *about_change(view)]
     tables = [_table(view, since, won, rest, rivals)]
     if (overtaking := overtaking_table(change, before, after, unit, data.units)) is not None:
         tables.append(replace(overtaking, focus=("focus", "name")))

@@ -5,6 +5,7 @@ import numpy as np
 from analyses.index.model import chosen
 from analyses.index.prepare.unit_names import unit_positions
 from analyses.index.quoting import quoted
+from analyses.index.report import suspect_values
 from analyses.index.report.missing import provisional_place
 from analyses.index.report.questions import price_notices, questions
 from analyses.index.report.view import MOSTLY_FILLED, View, position_of
@@ -21,6 +22,7 @@ def notices(view: View) -> tuple[Notice, ...]:
         *_unknown_name_notices(view),
         *price_notices(view),
         *_formula_notices(view),
+        *(Notice("focus_suspect", t, "warning") for t in suspect_values.about_focus(view, since_too=True)),
         *view.model.notices,
         *_data_notices(view),
     )

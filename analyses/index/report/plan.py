@@ -7,6 +7,7 @@ import numpy as np
 
 from analyses.index.model import chosen
 from analyses.index.quoting import quoted
+from analyses.index.report import suspect_values
 from analyses.index.report.aim import Aim
 from analyses.index.report.profile import indicator_axis
 from analyses.index.report.section import Section
@@ -89,6 +90,7 @@ def _details(view: View, aim: Aim) -> Iterator[Message]:
             "The plan starts from a value that was filled in, or from a doubtful 0, in: {names}.",
             names=quoted(names),
         )
+    yield from suspect_values.about_focus(view)
     if aim.modest:
         yield msg("The plan takes no indicator further than the best tenth of the participants have gone.")
     yield from shared.plan_details(plan)

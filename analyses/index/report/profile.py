@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.places import TIE
-from analyses.index.report import wording
+from analyses.index.report import suspect_values, wording
 from analyses.index.report.aim import Aim
 from analyses.index.report.groups import about_group, group_label, group_of
 from analyses.index.report.view import View
@@ -37,27 +37,27 @@ def page(view: View) -> Page:
     unit, (strong, weak) = view.model.data.units[view.focus], _strong_and_weak(view)
     if strong and weak:
         sentence = msg(
-            "{unit} gains most from {strength}, and loses most from {weakness}.",
+            "The main strength of {unit} is {strength}, and its main weakness is {weakness}.",
             unit=unit,
             strength=strong[0],
             weakness=weak[0],
         )
     elif strong:
         sentence = msg(
-            "{unit} is nowhere below the average, and gains most from {strength}.",
+            "{unit} has no clear weakness, and its main strength is {strength}.",
             unit=unit,
             strength=strong[0],
         )
     elif weak:
         sentence = msg(
-            "{unit} is nowhere above the average, and loses most from {weakness}.",
+            "{unit} has no clear strength, and its main weakness is {weakness}.",
             unit=unit,
             weakness=weak[0],
         )
     else:
-        sentence = msg("{unit} does not differ from the average.", unit=unit)
+        sentence = msg("{unit} has no clear strength or weakness.", unit=unit)
     # The sentence has named the first of each.
-    details = (*about_group(view), *about_indicators(view, fewest=2))
+    details = (*suspect_values.about_focus(view), *about_group(view), *about_indicators(view, fewest=2))
     return Page("profile", question, sentence, details, ("profile",), ("profile",), controls)
 
 
@@ -76,9 +76,7 @@ def charts(view: View) -> tuple[Chart, ...]:
     unit, rows = view.model.data.units[view.focus], largest(view.leads, _MOST_BARS)
     bars = (Bars(view.leads[rows], link=RowLink("profile", rows), label=unit, tone="focus"),)
     x = Axis(msg("Index points above or below the average unit"), format=f"+.{view.digits}f")
-    caption = msg(
-        "Bars to the right are the strengths of {unit}, and bars to the left its weaknesses.", unit=unit
-    )
+    caption = msg("{unit} is above the average where a bar goes right, and below it where left.", unit=unit)
     profile = Chart("profile", msg("Profile"), x, indicator_axis(view, rows), bars, caption, "profile")
     return (profile,)
 
@@ -165,6 +163,10 @@ def tables(view: View, aim: Aim | None) -> tuple[ResultTable, ...]:
 
 def _strong_and_weak(view: View) -> tuple[tuple[Message, ...], tuple[Message, ...]]:
     leads = np.where(view.doubtful_zeros[view.at, view.profiled], 0.0, view.leads)
+    # A few extreme units can drag the average beyond nearly all the others.
+    shown = view.scaled[view.at] * np.sign(view.model.formula.weights)
+    above_most = np.sign(shown[view.profiled] - shown[view.standing]).sum(axis=0)
+    leads[leads * above_most < 0] = 0
     order = np.argsort(-leads, kind="stable").tolist()
     # A slight lead is not worth naming beside a large one. The largest of each sign is always named.
     least, worst = max(1e-9, _SLIGHT * leads.max()), min(-1e-9, _SLIGHT * leads.min())

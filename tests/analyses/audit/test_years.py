@@ -61,6 +61,16 @@ def test_a_planted_cause_is_found_and_named(cause, reason):
     assert reason in EN(report.page("movement").sentence)
 
 
+def test_a_misprinted_place_is_not_blamed_on_the_score():
+    earlier, later = year(2024, START), year(2025, START + 9 * (np.arange(120) == 7)[:, None] * [0, 1, 0, 0])
+    honest = stacked(earlier, later).report
+    later["Place"][7] = 120
+    report = stacked(earlier, later).report
+    sentence = EN(report.page("movement").sentence)
+    assert "out of order" in sentence and sentence.endswith(EN(honest.page("movement").sentence))
+    assert values(report, "movement", "places") == pytest.approx(values(honest, "movement", "places"))
+
+
 def test_newcomers_are_told_apart_from_those_who_overtook():
     parts = np.vstack([START, np.random.default_rng(2).uniform(85, 95, (6, 4)).round(1)])
     weak = int(np.argmin(START @ WEIGHTS))

@@ -64,6 +64,13 @@ def test_a_plan_typed_into_the_what_if_reaches_its_target(model):
     assert 1 + (index > index[model.data.units.index(focus)]).sum() == tried.figure("what_if_place")
 
 
+def test_the_chart_of_a_plan_counts_the_gains_that_it_has_no_bar_for():
+    model = model_of(simulated(real=25, noise=0), method="fixed")
+    report = answer(model, focus=column(answer(model), "standings", "unit")[-1], target_place=8)
+    unseen = np.count_nonzero(column(report, "plan", "gain")) - 10
+    assert unseen > 1 and f"has {unseen} more gains" in EN(report.chart("plan").caption)
+
+
 def test_a_single_gain_is_enough_and_no_larger_than_it_must_be(model):
     focus = column(answer(model), "standings", "unit")[15]
     report = answer(model, focus=focus, target_place=13)

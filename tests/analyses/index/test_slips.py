@@ -2,7 +2,17 @@ import numpy as np
 import pytest
 
 from analyses.index import ANALYSIS
-from tests.analyses.index.panels import answer, by_row, model_of, notices, rows_of, simulated, table_of
+from tests.analyses.index.panels import (
+    EN,
+    answer,
+    by_row,
+    column,
+    model_of,
+    notices,
+    rows_of,
+    simulated,
+    table_of,
+)
 
 WARNINGS = {"false_zeros", "far_zeros", "suspect_values", "level_jump"}
 
@@ -36,6 +46,32 @@ def test_a_lost_decimal_point_is_named_by_cell(factor):
     assert not WARNINGS & set(notices(answer(model_of(values))))
     values[5, 3, 0] *= factor
     assert notices(answer(model_of(values)))["suspect_values"].endswith("Land 03 in 2015 (C25).")
+
+
+def test_every_likely_typo_is_listed_and_those_of_the_unit_in_focus_stand_beside_its_result():
+    values = simulated()
+    values[1, 8, 2] *= 1000
+    values[5, 3, 0] *= 100
+    model = model_of(values)
+    report = answer(model, focus="Land 03")
+    listed = zip(
+        *(column(report, "suspect_values", name) for name in ("unit", "period", "value")), strict=True
+    )
+    assert list(listed) == [("Land 03", "2015", values[5, 3, 0]), ("Land 08", "2011", values[1, 8, 2])]
+    assert "“xa” in 2015" in notices(report)["focus_suspect"]
+    assert notices(report)["focus_suspect"] in map(EN, report.page("profile").details)
+    assert "focus_suspect" not in notices(answer(model, focus="Land 08", since="2014"))
+    assert "“xc” in 2011" in notices(answer(model, focus="Land 08", since="2011"))["focus_suspect"]
+
+
+def test_being_worse_than_most_is_no_strength_though_a_few_drag_the_average_lower():
+    values = simulated(real=3, noise=0)
+    values[:, :, 0] = 100 + np.arange(30)
+    values[:, :6, 0] = 1
+    values[:, 8, 1:] = values[..., 1:].min(axis=1)
+    report = answer(model_of(values, method="fixed"), focus="Land 08")
+    leads = dict(zip(column(report, "profile", "indicator"), column(report, "profile", "lead"), strict=True))
+    assert leads["xa"] > 0 and "no clear strength" in EN(report.page("profile").sentence)
 
 
 def test_a_change_in_the_unit_of_measure_is_named_once():
