@@ -280,4 +280,5 @@ def _stem(session: Session) -> str:
     source = state.source
     name = state.name if source is None else source.name
     stem = name if source is not None and source.path is None else Path(name).stem
-    return stem.removesuffix(" - Merilo")
+    # An example has no path, but is named as a file is.
+    return stem.removesuffix(".xlsx").removesuffix(" - Merilo")
