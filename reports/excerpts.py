@@ -13,7 +13,7 @@ from reports.report import ResultColumn, ResultTable
 from reports.text_fit import least_widths
 from reports.values import cell_texts, is_numeric, without_controls
 
-_USUAL_ROWS, _MOST_ROWS, _MOST_PEOPLE, _MOST_COLUMNS = 12, 40, 1_000, 8
+_USUAL_ROWS, _WHOLE_TABLE, _MOST_ROWS, _MOST_PEOPLE, _MOST_COLUMNS = 12, 25, 40, 1_000, 8
 _LONGEST_CELL = 400
 # In ems, with every cell wrapped. It leaves a page some room for names.
 _WIDEST = 48
@@ -105,9 +105,10 @@ def _printed_rows(table: ResultTable) -> list[int]:
         return list((marked or range(len(table)))[:_MOST_PEOPLE])
     if table.excerpt.rows is not None:
         return list(table.excerpt.rows[:_MOST_ROWS].tolist())
-    # A row or two more take less room than the sentence that would stand for them.
-    most = len(table) if len(table) <= _USUAL_ROWS + 2 else _USUAL_ROWS
-    return _first_and_focus(range(len(table)), most, table.focus_row)
+    # A reader looks for their own faculty, so a table that fits a page stays whole.
+    most = len(table) if len(table) <= _WHOLE_TABLE else _USUAL_ROWS
+    order = range(len(table)) if table.excerpt.priority is None else table.excerpt.priority.tolist()
+    return sorted(_first_and_focus(order, most, table.focus_row))
 
 
 def _first_and_focus(order: Sequence[int], most: int, focus: int | None) -> list[int]:

@@ -56,9 +56,9 @@ class Excerpt:
 
     # Ids of at most about seven columns. Empty: all of them.
     columns: tuple[str, ...] = ()
-    # At most about twelve rows. None: the first ones, and the row in focus.
+    # At most about twelve rows. None: all of a short table, or else the most needed and the row in focus.
     rows: Ints | None = None
-    # The table's rows from the most needed, for a slide that has room for fewer. None: as they are printed.
+    # The table's rows from the most needed, for a page or a slide with room for fewer. None: from the top.
     priority: Ints | None = None
 
 

@@ -21,6 +21,8 @@ _START_EVIDENCE = 10.0
 _JUMP_EVIDENCE = 4.0
 # The sharpest sorting by true preparation looks like a jump of up to this part of a cell's share.
 _SMOOTH_JUMP = 0.15
+# So many may be admitted below a cut-off, as under a quota.
+_QUOTA_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,13 @@ def find_cutoffs(sample: GradeSample, error_variance: float) -> Cutoffs:
     return Cutoffs(overall, tuple(by_cell))
 
 
+def bounds_a_cell(cutoffs: Cutoffs, sample: GradeSample) -> bool:
+    """Whether some cell has hardly anyone below one of its edges. An edge amid its scores may be rounding."""
+    inputs = sample.sorted_inputs
+    pairs = zip(cell_slices(sample.counts), cutoffs.by_cell, strict=False)
+    return any(len(own) and np.mean(inputs[rows] < own[0]) <= _QUOTA_SHARE for rows, own in pairs)
+
+
 def _abrupt_start(scores: Floats, error: float) -> float | None:
     """Where sorted scores begin more steeply than a normal tail of the error's own width could."""
     if len(scores) < _FEWEST_ROWS:
@@ -77,8 +86,7 @@ def _abrupt_start(scores: Floats, error: float) -> float | None:
     ends = np.concatenate([[0], np.flatnonzero(scores[1:] > scores[:-1]) + 1, [len(scores)]])
     below = ends[:-1]
     values, ties = scores[below], ends[1:] - below
-    # A few may be admitted below a cut-off, as under a quota.
-    first = np.flatnonzero(below[:-2] <= len(scores) / 20)
+    first = np.flatnonzero(below[:-2] <= len(scores) * _QUOTA_SHARE)
     if not len(first):
         return None
     # (reach, start): the first value beyond the reach.

@@ -10,7 +10,13 @@ from algorithms.curve.sample import GradeSample
 from algorithms.progress import Progress
 from analyses.curve.estimate.block_gaps import block_gaps
 from analyses.curve.estimate.blocks import fit_block, student_sample
-from analyses.curve.estimate.cohort import cohort_of, mean_input, student_rows, with_student_count
+from analyses.curve.estimate.cohort import (
+    cohort_of,
+    entrant_rows,
+    mean_input,
+    student_rows,
+    with_student_count,
+)
 from analyses.curve.estimate.exams import exams_of
 from analyses.curve.estimate.latent_curves import with_latent_curves, with_variants
 from analyses.curve.estimate.local_curves import with_local_curves, with_span_search
@@ -90,7 +96,9 @@ def fit(table: Table, settings: Settings, progress: Progress) -> Model:
         model = _with_trends(model, students, model.indicator_columns(model.cohorts))
     add_curves = with_latent_curves if settings.method == "latent" else with_local_curves
     model = add_curves(model, samples, settings, progress.part(0.3, 1, msg("Fitting the curves")))
-    return model if everyone.entrants is None else _with_entrants(model, everyone, everyone.entrants)
+    if everyone.entrants is not None:
+        model = _with_new_year(model, everyone, everyone.entrants)
+    return _with_entrants(model)
 
 
 def refine(table: Table, settings: Settings, model: Model, progress: Progress) -> Model:
@@ -113,7 +121,7 @@ def _curve_samples(model: Model, students: Students, *, above_heap: bool = False
     return [student_sample(students, index, heap.value if heap else None) for index, heap in enumerate(heaps)]
 
 
-def _with_entrants(model: Model, people: StudentRows, entrants: Bools) -> Model:
+def _with_new_year(model: Model, people: StudentRows, entrants: Bools) -> Model:
     """Their scores are checked as they would be in a file of their own."""
     scored = entrants & (people.cells != NO_FORECAST)
     far = scored & implausible(model, people.inputs)
@@ -123,13 +131,15 @@ def _with_entrants(model: Model, people: StudentRows, entrants: Bools) -> Model:
     notices = extrapolation_notices(model, new.inputs[rows], new.cells[rows], int(far.sum()))
     if len(rows):
         notices += shift_notices(model, new.inputs[rows])
-    blocks = (
-        replace(
-            block, entrants=cohort_of(block.worst_forecast, new, model.quantity_means) if len(rows) else None
-        )
-        for block in model.blocks
-    )
-    return replace(model, blocks=tuple(blocks), people=people, notices=(*notices, *model.notices))
+    return replace(model, people=people, notices=(*notices, *model.notices))
+
+
+def _with_entrants(model: Model) -> Model:
+    if model.people is None or not len(entrant_rows(model.people)):
+        return model
+    new, means = model.people.only(entrants=True), model.quantity_means
+    blocks = (replace(block, entrants=cohort_of(block.worst_forecast, new, means)) for block in model.blocks)
+    return replace(model, blocks=tuple(blocks))
 
 
 def _with_trends(model: Model, students: Students, columns: slice) -> Model:

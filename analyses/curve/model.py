@@ -122,10 +122,12 @@ class Block:
     check: ForecastCheck | None = None
     # In a shared result, these stand in for the people when cut-offs are tried.
     bands: ScoreBands | None = None
-    # The new students in the table that was fitted, whom `cohort` leaves out.
+    # The new students in the table that was fitted. `cohort` leaves them out if they are of a new year.
     entrants: Cohort | None = None
     # Set where the pass mark applies to the students' `lowest` results: what those grades are called.
     grades_name: str = ""
+    # Set in a shared result, whose `curve_counts` take in a cell's heap if that is under five students.
+    small_heaps_hidden: bool = False
 
     @property
     def fails_on_any(self) -> bool:
@@ -198,9 +200,18 @@ class StudentRows:
     lowest: Floats | None = None
 
     def only(self, *, entrants: bool) -> "StudentRows":
-        """With no forecast for the earlier students, or else none for the entrants."""
-        is_new = np.zeros(len(self.cells), dtype=bool) if self.entrants is None else self.entrants
-        return replace(self, cells=np.where(is_new == entrants, self.cells, NO_FORECAST))
+        """With no forecast for the earlier students, or else none for the entrants.
+
+        Without a new year, the entrants are those who have no result, and are among the earlier students too.
+        """
+        if self.entrants is not None:
+            return replace(self, cells=np.where(self.entrants == entrants, self.cells, NO_FORECAST))
+        if not entrants:
+            return self
+        has_result = np.isfinite(self.outcomes).sum(axis=1) > 0
+        if self.persons is not None:
+            has_result = np.isin(self.persons, self.persons[has_result])
+        return replace(self, cells=np.where(has_result, NO_FORECAST, self.cells))
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,8 @@ def without_people(
     if model.people is not None and model.people.notices:
         notices += (Notice("far_values", msg("Values far from all the others were left out."), "warning"),)
     sizes = _students(model, headcount, entrants=False), _students(model, headcount, entrants=True)
-    blocks = tuple(_only(block, kept, sizes) for block in model.blocks)
+    overlap = model.people is not None and model.people.entrants is None
+    blocks = tuple(_only(block, kept, sizes, overlap=overlap) for block in model.blocks)
     shared = replace(
         model,
         cells=tuple(names for names, keep in zip(model.cells, kept, strict=True) if keep),
@@ -86,7 +87,22 @@ def without_people(
         shared = _with_counts(shared, people, headcount.persons, question)
         own_persons = np.arange(len(people.cells)) if people.persons is None else people.persons
         rare |= set(() if model.applied else rare_held_values(model, own_persons))
+    shared = replace(shared, blocks=tuple(map(_without_small_heaps, shared.blocks)))
     return settings, without_rare_values(shared, rare, whole=bool(kept.all()))
+
+
+def _without_small_heaps(block: Block) -> Block:
+    """A group's students, less those that its curve rests on, are those with the lowest result."""
+    if block.latent is None or block.forecast.heap is None or block.has_repeats or block.small_heaps_hidden:
+        return block
+    heaps = block.counts - block.curve_counts
+    few = heaps < SMALLEST_GROUP
+    return replace(
+        block,
+        curve_counts=np.where(few, block.counts, block.curve_counts),
+        heap_count=None if 0 < heaps[few].sum() < SMALLEST_GROUP else block.heap_count,
+        small_heaps_hidden=True,
+    )
 
 
 def _left_out(whole: Block, shared: Block) -> Iterator[Notice]:
@@ -145,9 +161,13 @@ def _cohort_only(cohort: Cohort, rows: Bools, people: Ints | None) -> Cohort:
     )
 
 
-def _only(block: Block, kept: Bools, people: tuple[Ints | None, Ints | None]) -> Block:
-    """`people` counts the earlier students and the entrants."""
-    rows = np.append(kept, True)
+def _only(block: Block, kept: Bools, people: tuple[Ints | None, Ints | None], *, overlap: bool) -> Block:
+    """`people` counts the earlier students and the entrants. With `overlap`, the first include the second."""
+    rows, entrants = np.append(kept, True), people[1]
+    if overlap and block.entrants:
+        others = block.cohort.students - block.entrants.students
+        few = (others > 0) & (others < SMALLEST_GROUP)
+        entrants = np.where(few, 0, block.entrants.students if entrants is None else entrants)
     return replace(
         block,
         counts=block.counts[kept],
@@ -157,7 +177,7 @@ def _only(block: Block, kept: Bools, people: tuple[Ints | None, Ints | None]) ->
         curves=block.curves[kept],
         forecast=block.forecast.only(kept),
         cohort=_cohort_only(block.cohort, rows, people[0]),
-        entrants=block.entrants and _cohort_only(block.entrants, rows, people[1]),
+        entrants=block.entrants and _cohort_only(block.entrants, rows, entrants),
         raw_means=None if block.raw_means is None else block.raw_means[kept],
         trend=block.trend and Trend(block.trend.changes[rows], block.trend.errors[rows]),
         check=block.check and ForecastCheck(*(own[rows] for own in vars(block.check).values())),

@@ -56,6 +56,7 @@ UPGRADES: Upgrades = {
         Added("Settings", "lowest", ()),
         Added("StudentRows", "lowest", None),
         Added("Block", "grades_name", ""),
+        Added("Block", "small_heaps_hidden", False),
         Added("Model", "lowest_columns", ()),
         Added("Settings", "better", "auto"),
         *(Added("Question", name, None) for name in ("block", "cutoff", "risk", "places")),

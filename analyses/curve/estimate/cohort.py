@@ -10,6 +10,7 @@ from algorithms.curve.predictive import PredictiveDistribution
 from algorithms.curve.sample import GradeSample
 from analyses.curve.model import NO_FORECAST, RANGE_SHARES, Cohort, Model, StudentRows
 from analyses.curve.model_parts import ForecastCheck
+from analyses.curve.prepare.checks import FEWEST_ROWS
 from analyses.curve.prepare.persons import combined, first_rows
 
 # Below this, the students who seem to be in several groups are namesakes with equal scores.
@@ -59,6 +60,12 @@ def student_rows(people: StudentRows) -> Ints:
     """One row for each student who has a forecast, in each of their cells."""
     rows = first_rows(people.persons, people.cells)
     return np.compress(people.cells[rows] != NO_FORECAST, rows)
+
+
+def entrant_rows(people: StudentRows) -> Ints:
+    """As `student_rows`, for the entrants of a fitted table. A few blanks in an old year are no intake."""
+    rows = student_rows(people.only(entrants=True))
+    return rows if people.entrants is not None or len(rows) >= FEWEST_ROWS else rows[:0]
 
 
 def mean_input(people: StudentRows) -> float:

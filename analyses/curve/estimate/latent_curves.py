@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.curve.admission import Admission, readings
 from algorithms.curve.correction import Corrected, Correction
+from algorithms.curve.cutoffs import bounds_a_cell
 from algorithms.curve.extent import extent, reached
 from algorithms.curve.grids import nearest
 from algorithms.curve.median_gaps import MedianGaps
@@ -63,7 +64,7 @@ def with_latent_curves(
             median_gaps=_median_gaps(sample, fits),
             admission=settings.admission,
             reading_shift=(last - first) / 2 if len(fits) > 1 else None,
-            has_cutoffs=cutoffs.divide_cells,
+            has_cutoffs=bounds_a_cell(cutoffs, sample),
             overall_cutoff=None
             if cutoffs.overall is None
             else float(grid[nearest(grid, np.array(cutoffs.overall))]),

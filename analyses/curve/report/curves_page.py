@@ -9,6 +9,7 @@ from analyses.curve.report.forecast_findings import forecast_sentence, heap_sent
 from analyses.curve.report.group_curve import GroupCurve
 from analyses.curve.report.measures import predictions_at
 from analyses.curve.report.pair_findings import pair_sentences
+from analyses.curve.report.scope import above_heap
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -79,9 +80,7 @@ def _curve_sentence(summary: CurveSummary) -> Message | None:
         return none
     level = view.focus or (view.shown[0] if len(view.shown) == 1 else None)
     sentence = _one_curve(view, level) if level else _all_curves(summary)
-    if sentence is None or heap is None:
-        return sentence
-    return msg("{sentence} This is among results above {floor}.", floor=heap.value, sentence=sentence)
+    return sentence if sentence is None or heap is None else above_heap(view, sentence)
 
 
 def _one_curve(view: View, level: GroupCurve) -> Message | None:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.curve.exam_value import Share
 from analyses.curve.model import Z_95
 from analyses.curve.model_parts import Exams, ExamWeights, Explained
-from analyses.curve.report.scope import about_everyone
+from analyses.curve.report.scope import about_everyone, above_heap
 from analyses.curve.report.section import Section
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import LEAST_SHARE, View
@@ -31,7 +31,7 @@ def exam_page(summary: CurveSummary) -> Section | None:
     page = Page(
         "exam",
         msg("How much does the exam tell?"),
-        about_everyone(view, _sentence(view, explained.by_input)),
+        about_everyone(view, above_heap(view, _sentence(view, explained.by_input))),
         tuple(details),
         ("explained",),
         ("explained",),

@@ -18,8 +18,6 @@ from messages import Message, Text, msg
 from reports.charts import Axis, Chart, Guide, Points, RowLink, Tone
 from reports.report import Excerpt, Page, ResultColumn, ResultTable
 
-_PRINTED_ROWS = 12
-
 
 def faculties_page(summary: CurveSummary) -> Section | None:
     view = summary.view
@@ -102,12 +100,13 @@ def _points(view: View, levels: list[GroupCurve]) -> Iterator[Points]:
 
 
 def _table(view: View, levels: list[GroupCurve]) -> ResultTable:
-    students = np.array([level.block.curve_counts[level.cell] for level in levels], dtype=float)
+    counts = view.block.curve_counts if view.block.has_repeats else view.block.counts
+    students = counts[[level.cell for level in levels]].astype(float)
     columns: tuple[ResultColumn, ...] = (
         level_column(view, np.array([level.index for level in levels])),
         *gap_columns(view, levels),
         *mean_columns(view, levels),
-        ResultColumn("students", msg("Students"), students, ",.0f"),
+        ResultColumn("students", msg("Students with a result"), students, ",.0f"),
     )
     if view.block.forecast.heap is not None and not view.block.has_repeats:
         label = msg("Share with {floor}", floor=view.block.forecast.heap.value)
@@ -126,5 +125,5 @@ def _table(view: View, levels: list[GroupCurve]) -> ResultTable:
         columns,
         focus=("focus", "level"),
         focus_row=focus_row,
-        excerpt=Excerpt(rows=np.sort(order[:_PRINTED_ROWS])),
+        excerpt=Excerpt(priority=np.array(order)),
     )

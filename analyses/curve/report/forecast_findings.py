@@ -7,7 +7,7 @@ from analyses.curve.report.curve_findings import (
     with_group_name,
 )
 from analyses.curve.report.measures import predictions_at, reaches, total_failures
-from analyses.curve.report.scope import ENTRANTS_LEFT_OUT, leaves_out, of_groups_shown
+from analyses.curve.report.scope import ENTRANTS_LEFT_OUT, about_everyone, leaves_out, of_groups_shown
 from analyses.curve.report.student_forecasts import FAR_ABOVE, FAR_BELOW, IN_HEAP, worst_results
 from analyses.curve.report.summary import CurveSummary
 from analyses.curve.report.view import View
@@ -97,10 +97,10 @@ def entrants_sentence(view: View) -> Message | None:
     if not students or expected is None:
         return None
     sentence = plural(
-        "Of {count:,} new entrant, about {expected:,} ({share}) can be expected to get {failure} in "
-        "“{outcome}”.",
-        "Of {count:,} new entrants, about {expected:,} ({share}) can be expected to get {failure} in "
-        "“{outcome}”.",
+        "Of {count:,} entrant with no result yet, about {expected:,} ({share}) can be expected to get "
+        "{failure} in “{outcome}”.",
+        "Of {count:,} entrants with no result yet, about {expected:,} ({share}) can be expected to get "
+        "{failure} in “{outcome}”.",
         count=students,
         expected=round(expected),
         share=percent(expected / students),
@@ -135,7 +135,7 @@ def heap_sentence(view: View) -> Iterator[Message]:
     low, _, high = view.grid[list(view.model.typical)].tolist()
     found = predictions_at(view, None, [low, high])
     weak, strong = found.heap_chance
-    yield plural(
+    sentence = plural(
         "{count:,} student has the lowest result, {floor}. Its chance is {weak} at a score of {low}, and "
         "{strong} at {high}. The others can expect {weak_rest} and {strong_rest} at those scores.",
         "{count:,} students have the lowest result, {floor}. Its chance is {weak} at a score of {low}, "
@@ -149,6 +149,7 @@ def heap_sentence(view: View) -> Iterator[Message]:
         low=low,
         high=high,
     )
+    yield about_everyone(view, sentence)
 
 
 def unusual_results_sentence(summary: CurveSummary) -> Iterator[Message]:

@@ -74,8 +74,9 @@ class GroupCurve:
 
     @property
     def heap_share(self) -> float:
-        """Of the rows, where each student has one."""
-        return float(1 - self.block.curve_counts[self.cell] / self.block.counts[self.cell])
+        """Of the rows, where each student has one. NaN where it is withheld."""
+        share = float(1 - self.block.curve_counts[self.cell] / self.block.counts[self.cell])
+        return np.nan if self.block.small_heaps_hidden and not share else share
 
     @property
     def standing(self) -> int:

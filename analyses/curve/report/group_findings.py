@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analyses.curve.report.group_curve import GroupCurve
+from analyses.curve.report.scope import above_heap
 from analyses.curve.report.view import View
 from messages import Message, msg
 
@@ -19,15 +20,17 @@ def value_sentences(view: View, levels: Sequence[GroupCurve]) -> Iterator[Messag
         return
     better, worse = ([level for level in levels if level.standing == side] for side in (1, -1))
     clear = [level for level in levels if level.verdict]
+    details: list[Message] = []
     if len(levels) == 2:
-        yield _two_groups(view, *levels)
+        answer = _two_groups(view, *levels)
     elif view.focus is not None:
-        yield _own(view, view.focus, levels)
+        answer = _own(view, view.focus, levels)
         clear = [view.focus] if view.focus.verdict else []
     else:
-        yield from _everyone(view, better, worse[::-1], len(levels))
-    if view.block.forecast.heap is not None:
-        yield _heap(view, view.block.forecast.heap.value, levels)
+        answer, *details = _everyone(view, better, worse[::-1], len(levels))
+    yield above_heap(view, answer)
+    yield from details
+    yield from _heap(view, levels)
     yield from _raw_means(view, levels)
     if doubtful := tuple(level.group for level in clear if _depends_on_reliability(level)):
         yield msg(
@@ -145,20 +148,17 @@ def _whole(items: tuple[Message, ...]) -> tuple[Message, ...]:
     return _whole(tuple(msg("{name}", name=items[start : start + _MOST_IN_LIST]) for start in starts))
 
 
-def _heap(view: View, floor: float, levels: Sequence[GroupCurve]) -> Message:
+def _heap(view: View, levels: Sequence[GroupCurve]) -> Iterator[Message]:
     """Groups with equal curves may still lose very different shares of their students."""
-    if view.block.has_repeats:
-        return msg("This comparison leaves out results of {floor}.", floor=floor)
-    least, *_, most = sorted(levels, key=lambda level: level.heap_share)
-    return msg(
-        "This comparison leaves out results of {floor}. Their share runs from {low:.0%} in “{least}” to "
-        "{high:.0%} in “{most}”.",
-        floor=floor,
-        least=least.group,
-        low=least.heap_share,
-        most=most.group,
-        high=most.heap_share,
-    )
+    heap, known = view.block.forecast.heap, [level for level in levels if level.heap_share > 0]
+    if heap is not None and known and not view.block.has_repeats:
+        most = max(known, key=lambda level: level.heap_share)
+        yield msg(
+            "This comparison leaves out results of {floor}. Their share reaches {high:.0%} in “{most}”.",
+            floor=heap.value,
+            most=most.group,
+            high=most.heap_share,
+        )
 
 
 def _raw_means(view: View, levels: Sequence[GroupCurve]) -> Iterator[Message]:

@@ -34,7 +34,9 @@ def help_page(summary: CurveSummary) -> Section:
         return Section(Page("help", _QUESTION, text, kind="prompt"))
     sentences, charts = [], list[Chart]()
     if order is not None and forecasts is not None and len(order.queue):
-        sentences.append(with_group_name(view.focus, _list_sentence(view, forecasts, order)))
+        # A share of no failures at all would say nothing.
+        if not view.has_risk or view.entrants is None or forecasts.predictions.risk[order.queue].sum() >= 0.5:
+            sentences.append(with_group_name(view.focus, _list_sentence(view, forecasts, order)))
         charts += _reach_chart(view, forecasts, order)
     if total := entrants_sentence(view):
         sentences.append(total)

@@ -22,6 +22,8 @@ from reports.report import Page
 def method_page(summary: CurveSummary) -> Section:
     view = summary.view
     block, students = view.block, int(view.block.curve_counts.sum())
+    if block.small_heaps_hidden and block.heap_count:
+        students = int(block.counts.sum()) - block.heap_count
     if block.latent is not None and view.is_corrected:
         sentence = plural(
             "The curves rest on {count:,} student, and take the entrance score to have a reliability of "

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Ints
-from analyses.curve.estimate.cohort import student_rows
+from analyses.curve.estimate.cohort import entrant_rows, student_rows
 from analyses.curve.model import StudentRows
-from analyses.curve.prepare.checks import FEWEST_ROWS
 from analyses.curve.report.student_forecasts import StudentForecasts
 from analyses.curve.report.view import View
 from analyses.people.lists import Quotas, first_places
@@ -24,17 +23,10 @@ class Priorities:
 
 
 def priorities_of(view: View, forecasts: StudentForecasts, people: StudentRows) -> Priorities | None:
-    """In the table that was fitted, the new students are those of a new year, or else all with no result."""
-    model, rows = view.model, student_rows(people)
-    if people.entrants is not None:
-        if not len(rows := rows[people.entrants[rows]]):
-            return None
-    elif not model.applied:
-        waiting = np.isfinite(people.outcomes).sum(axis=1) == 0
-        if people.persons is not None:
-            waiting = ~np.isin(people.persons, people.persons[~waiting])
-        if len(rows := rows[waiting[rows]]) < FEWEST_ROWS:
-            return None
+    model = view.model
+    rows = student_rows(people) if model.applied else entrant_rows(people)
+    if not (model.applied or len(rows)):
+        return None
     entries = rows * len(model.blocks) + view.block_index
     if view.focus is not None:
         entries = entries[forecasts.levels[entries] == view.focus.index]

@@ -24,6 +24,13 @@ def of_groups_shown(sentence: Message, is_partial: bool) -> Message:
     return msg("{sentence} For privacy, the smallest groups are not counted.", sentence=sentence)
 
 
+def above_heap(view: View, sentence: Message) -> Message:
+    """For a sentence whose figures set the heap aside."""
+    if (heap := view.block.forecast.heap) is None:
+        return sentence
+    return msg("{sentence} This is among results above {floor}.", floor=heap.value, sentence=sentence)
+
+
 def about_everyone(view: View, sentence: Message) -> Message:
     """For a sentence that is not about the group in focus."""
     if view.focus is None or not view.model.factors:

@@ -69,7 +69,7 @@ def _faculties_table(view: View, totals: Totals) -> ResultTable:
     columns = [
         ResultColumn("level", msg("Faculty or year"), [names[line] for line in lines]),
         ResultColumn("people", msg("People scored"), people[lines], ",.0f"),
-        ResultColumn("expected_at_risk", msg("Expected at risk"), expected, ",.0f"),
+        ResultColumn("expected_at_risk", msg("At risk by answers alone"), expected, ",.0f"),
         ResultColumn("risk", msg("Mean risk"), expected / people[lines], ".0%"),
     ]
     if not np.isnan(measured).all():

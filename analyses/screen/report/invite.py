@@ -174,6 +174,7 @@ def _reach(view: View) -> Message:
 def _details(view: View) -> Iterator[Message]:
     model, totals, listing = view.model, view.totals, view.listing
     if view.faculty and listing is None:
+        yield from _measured_in_faculty(view)
         yield msg("{faculty}: {answer}", faculty=msg("Everyone"), answer=_reach(view))
     # The window shows only the first lines, and a warning under Checks can be dismissed.
     yield from dict.fromkeys(one.for_readers or one.text for one in rule_notices(model))
@@ -202,6 +203,7 @@ def _details(view: View) -> Iterator[Message]:
         )
     if view.faculty and listing:
         yield _about_faculty(view)
+        yield from _measured_in_faculty(view)
     if listing and not model.scorer.rules and not model.applied:
         yield msg(
             "If some answer calls for a talk whatever the risk, add it under “Always invite” in Set-up."
@@ -272,6 +274,24 @@ def _about_rules(view: View, count: int) -> Iterator[Message]:
             "The rules also invite {count:,} person outside this faculty or year.",
             "The rules also invite {count:,} people outside this faculty or year.",
             count=others,
+        )
+
+
+def _measured_in_faculty(view: View) -> Iterator[Message]:
+    """The answers may not show all that sets a faculty apart."""
+    assert view.totals is not None and view.chosen is not None and view.faculty is not None
+    (own, line), everyone = view.chosen, view.totals.everyone
+    if own.measured is None or everyone.measured is None or not own.measured[line] > 0:
+        return
+    share = float(own.measured_at_risk[line] / own.measured[line])
+    overall = float(everyone.measured_at_risk[0] / everyone.measured[0])
+    if not np.isnan(share + overall):
+        yield msg(
+            "{faculty}: of its people who were measured, {share:.0%} were at risk, against {overall:.0%} "
+            "overall.",
+            faculty=view.faculty,
+            share=share,
+            overall=overall,
         )
 
 

@@ -1,5 +1,7 @@
 """Puts a screening report together."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analyses.screen.model import Model
@@ -17,7 +19,7 @@ from analyses.screen.report.shorter import shorter_section
 from analyses.screen.report.trust import trust_section
 from analyses.screen.report.view import View, view_of
 from analyses.screen.settings import Question
-from messages import Message
+from messages import Message, msg
 from reports.report import Domain, Page, Range, Report
 
 # A slider over more than this could not be set to the person.
@@ -40,7 +42,7 @@ def present(model: Model, question: Question) -> Report:
         method_section(view, curve),
     )
     sections = [section for section in made if section is not None]
-    pages = tuple(section.whole_page() for section in sections)
+    pages = tuple(_with_scope(view, section.whole_page()) for section in sections)
     invited = view.listing.invited if view.listing else by_rule_alone(people)
     return Report(
         headline=pages[0].sentence,
@@ -58,6 +60,14 @@ def present(model: Model, question: Question) -> Report:
         pages=pages,
         handouts=() if people is None else faculty_sheets(scorer, people, invited),
     )
+
+
+def _with_scope(view: View, page: Page) -> Page:
+    """A document that is titled with a faculty must say which of its answers are about everyone."""
+    own = ("invite", "fair", "person", *(("appointments",) if view.listing else ()))
+    if view.faculty is None or page.id in own or page.kind == "prompt":
+        return page
+    return replace(page, sentence=msg("All groups together. {sentence}", sentence=page.sentence))
 
 
 def _findings(pages: tuple[Page, ...]) -> tuple[Message, ...]:

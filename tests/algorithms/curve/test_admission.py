@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 
 from algorithms.curve.admission import readings
-from algorithms.curve.cutoffs import find_cutoffs
+from algorithms.curve.cutoffs import bounds_a_cell, find_cutoffs
 from algorithms.curve.median_gaps import against_median
 from algorithms.curve.offsets import Offsets
 from algorithms.curve.sample import GradeSample
@@ -22,6 +22,16 @@ def median_gaps_of(sample, admission="unknown"):
 
 def fits_of(sample):
     return [one.fit(90) for one in readings(sample, 90, "unknown")]
+
+
+def test_one_groups_round_scores_do_not_pass_for_a_cut_off():
+    random = np.random.default_rng(0)
+    cells, scores = np.repeat([0, 1, 2], 1000), random.normal(130, 14, 3000).round(1)
+    for own, is_cut in ((scores[:1000].round(-1), False), (125 + np.abs(scores[:1000] - 125), True)):
+        inputs = np.r_[own, scores[1000:]]
+        sample = GradeSample(inputs, inputs, cells, np.arange(3)[:, None], np.zeros((3000, 0)))
+        found = find_cutoffs(sample, 0.1 * inputs.var())
+        assert found.divide_cells and bounds_a_cell(found, sample) == is_cut
 
 
 def test_cut_offs_are_found_where_they_are():

@@ -68,7 +68,7 @@ def test_a_shared_copy_keeps_the_entrants_totals_but_for_a_small_group(together)
     new["Faculty"][:3] = "Law"
     model = together(new)
     whole, report = (ANALYSIS.present(one, QUESTION) for one in (model, shared(model, QUESTION)))
-    assert ENGLISH(report.page("help").sentence).startswith("Of 397 new entrants")
+    assert ENGLISH(report.page("help").sentence).startswith("Of 397 entrants with no result yet")
     assert "smallest groups are not counted" in ENGLISH(report.page("help").sentence)
     assert "not counted" not in said(report.page("cutoff")) + said(whole.page("help"))
     own = {row["level"]: row for row in rows_of(whole, "help_groups")}
@@ -193,3 +193,15 @@ def test_in_one_facultys_report_every_finding_says_whom_it_is_about(earlier, tab
     general = {page for page, text in sentences.items() if "Law" not in text}
     assert general == {"trend", "exam"}
     assert all(sentences[page].startswith("All groups together.") for page in general)
+
+
+def test_with_no_year_of_entry_a_shared_copy_still_says_whom_to_help(earlier, table_of, fit):
+    new = entrants()
+    columns = {name: np.r_[earlier[name][20:], new[name]] for name in ("Total", "Average", "Faculty")}
+    model = fit(table_of(**columns), input="Total", outcome=("Average",), factors=("Faculty",))
+    whole, report = (ANALYSIS.present(one, QUESTION) for one in (model, shared(model, QUESTION)))
+    sentence = ENGLISH(report.page("help").sentence)
+    assert report.page("help").kind == "answer" and sentence.startswith("Of 400 entrants with no result yet")
+    assert sentence in said(whole.page("help"))
+    counts = {row["level"]: row["students"] for row in rows_of(report, "help_groups")}
+    assert counts == dict(zip(*np.unique(new["Faculty"], return_counts=True), strict=True))

@@ -94,3 +94,19 @@ def test_a_hidden_group_is_never_the_median(table_of, fit, column):
     for own in (gaps, *(variant.gaps for variant in result.blocks[0].latent.variants)):
         assert own.sum() == pytest.approx(0)
     assert shared(model, rare=(("Law",), ("Arts",))).blocks[0].latent.median_gaps is None
+
+
+@pytest.mark.parametrize("zeros", [(3, 0), (3, 4)])
+def test_no_count_gives_away_a_groups_few_lowest_results(zeros, columns, table_of, fit, column):
+    results = np.where(columns["y"] == 0, 55, columns["y"])[:SHOWN]
+    for group, count in enumerate((40, *zeros)):
+        results[group : group + 3 * count : 3] = 0
+    model = fit(table_of(x=columns["x"][:SHOWN], y=results, g=columns["g"][:SHOWN]), factors=("g",))
+    for one, expected in ((model, [40, *zeros]), (shared(model), [40, np.nan, np.nan])):
+        report = ANALYSIS.present(one, Question())
+        order = np.argsort(column(report, "value_added", "level").codes)
+        counts = column(report, "value_added", "floor_share") * column(report, "value_added", "students")
+        np.testing.assert_allclose(counts[order], expected)
+    [block] = shared(model).blocks
+    assert (block.counts - block.curve_counts).tolist() == [40, 0, 0]
+    assert block.heap_count == (None if sum(zeros) < 5 else 47)

@@ -100,7 +100,15 @@ def test_a_shared_report_on_a_faculty_leads_with_that_faculty(example):
     _, model = without_people(example.project.settings, example.model)
     report = present(model, Question(faculty="Music"))
     assert say(report.headline).startswith("Music: ")
-    assert say(report.findings[0]) == f"Everyone: {say(example.report.headline)}"
+    counts, everyone = (
+        {one.id: one.values[row] for one in example.report.table("faculties").columns}
+        for row in (example.report.table("faculties").column("level").values.index("Music"), -1)
+    )
+    own, overall = (one["measured_at_risk"] / one["people"] for one in (counts, everyone))
+    assert f"{own:.0%} were at risk, against {overall:.0%} overall" in say(report.findings[0])
+    assert say(report.findings[1]) == f"Everyone: {say(example.report.headline)}"
+    for page in ("appointments", "trust", "matters"):
+        assert say(report.page(page).sentence).startswith("All groups together. ")
 
 
 def shared_model(result):
