@@ -73,10 +73,13 @@ def find_cutoffs(sample: GradeSample, error_variance: float) -> Cutoffs:
 
 
 def bounds_a_cell(cutoffs: Cutoffs, sample: GradeSample) -> bool:
-    """Whether some cell has hardly anyone below one of its edges. An edge amid its scores may be rounding."""
+    """Whether at some edge a cell has hardly anyone below, and others have. Other edges may be rounding."""
     inputs = sample.sorted_inputs
-    pairs = zip(cell_slices(sample.counts), cutoffs.by_cell, strict=False)
-    return any(len(own) and np.mean(inputs[rows] < own[0]) <= _QUOTA_SHARE for rows, own in pairs)
+    return any(
+        np.mean(inputs[rows] < edge) <= _QUOTA_SHARE and np.mean(inputs < edge) > 2 * _QUOTA_SHARE
+        for rows, edges in zip(cell_slices(sample.counts), cutoffs.by_cell, strict=False)
+        for edge in edges
+    )
 
 
 def _abrupt_start(scores: Floats, error: float) -> float | None:
