@@ -100,19 +100,24 @@ def _points(view: View, levels: list[GroupCurve]) -> Iterator[Points]:
 
 
 def _table(view: View, levels: list[GroupCurve]) -> ResultTable:
-    counts = view.block.curve_counts if view.block.has_repeats else view.block.counts
+    counts, counted = view.block.counts, msg("Students with a result")
+    if view.block.has_repeats:
+        counts, counted = view.block.curve_counts, msg("Students")
     students = counts[[level.cell for level in levels]].astype(float)
     columns: tuple[ResultColumn, ...] = (
         level_column(view, np.array([level.index for level in levels])),
         *gap_columns(view, levels),
         *mean_columns(view, levels),
-        ResultColumn("students", msg("Students with a result"), students, ",.0f"),
+        ResultColumn("students", counted, students, ",.0f"),
     )
     if view.block.forecast.heap is not None and not view.block.has_repeats:
         label = msg("Share with {floor}", floor=view.block.forecast.heap.value)
         columns += (
             ResultColumn("floor_share", label, np.array([level.heap_share for level in levels]), ".0%"),
         )
+    note = None
+    if any(np.isnan(level.heap_share) for level in levels):
+        note = msg("For privacy, a share is blank where it would count fewer than five students.")
     focus_row = levels.index(view.focus) if view.focus in levels else None
     # The focus, then the clear ones, then the largest gaps.
     order = sorted(
@@ -124,6 +129,7 @@ def _table(view: View, levels: list[GroupCurve]) -> ResultTable:
         msg("Value added"),
         columns,
         focus=("focus", "level"),
+        note=note,
         focus_row=focus_row,
         excerpt=Excerpt(priority=np.array(order)),
     )

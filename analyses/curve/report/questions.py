@@ -50,7 +50,7 @@ def _admission(view: View) -> Iterator[tuple[Notice, tuple[Answer, ...]]]:
         strong_high=high[1],
         evidence=msg("The scores show sharp cut-offs between groups.")
         if latent.has_cutoffs
-        else msg("No group’s scores begin at a sharp cut-off."),
+        else msg("The scores show no sharp cut-offs between groups."),
     )
     answers = tuple(
         Answer(label, {"admission": way}) for way, label in ADMISSIONS.items() if way != "unknown"

@@ -107,6 +107,7 @@ def test_no_count_gives_away_a_groups_few_lowest_results(zeros, columns, table_o
         order = np.argsort(column(report, "value_added", "level").codes)
         counts = column(report, "value_added", "floor_share") * column(report, "value_added", "students")
         np.testing.assert_allclose(counts[order], expected)
+        assert (report.table("value_added").note is not None) == np.isnan(expected).any()
     [block] = shared(model).blocks
     assert (block.counts - block.curve_counts).tolist() == [40, 0, 0]
     assert block.heap_count == (None if sum(zeros) < 5 else 47)
